@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154,SC2034
+# The virtual machine, and what its kernel log must not say.
+
+# Print why the guest cannot have the host's PMU; nothing if it can.
+kvm_obstacle() {
+	local pmus=("$host"/sys/bus/event_source/devices/{cpu,cpu_core,armv[89]_*}/type)
+	if [[ $cross ]]; then
+		echo "the host is not $arch"
+	elif [[ $icount ]]; then
+		echo "instructions are counted exactly only under emulation"
+	elif [[ $arch == x86_64 ]] && ! grep -Eq '^flags.*\<(vmx|svm)\>' "$host/proc/cpuinfo"; then
+		echo "the host's CPU offers no hardware virtualization"
+	elif [[ -z $(cat "${pmus[@]}" 2>/dev/null) ]]; then
+		echo "the host has no core PMU to pass through"
+	elif [[ ! -e $host/dev/kvm ]]; then
+		echo "the host has no /dev/kvm"
+	elif [[ ! -r $host/dev/kvm || ! -w $host/dev/kvm ]]; then
+		echo "no access to /dev/kvm; join the group that owns it"
+	elif grep -sqx N "$host/sys/module/kvm/parameters/enable_pmu"; then
+		echo "KVM's virtual PMU is off (kvm.enable_pmu=N)"
+	fi
+}
+
+# select_machine auto|kvm|tcg CPUS ICOUNT: set the array "machine_args". ICOUNT
+# is empty, or anything else to count instructions exactly.
+select_machine() {
+	local icount=$3 obstacle
+	case $1 in
+	auto | kvm) obstacle=$(kvm_obstacle) ;;
+	tcg) obstacle="--accel tcg was given" ;;
+	*) bad_usage "unknown accelerator '$1': there are auto, kvm and tcg" ;;
+	esac
+	if [[ -z $obstacle ]]; then
+		say "using KVM with the host's PMU: the host has hardware virtualization and a core PMU"
+		machine_args=(-accel kvm -cpu "host,pmu=on")
+	elif [[ $1 == kvm ]]; then
+		die "cannot use KVM: $obstacle"
+	else
+		say "using emulation: $obstacle"
+		machine_args=(-accel tcg -cpu max)
+	fi
+	[[ $arch != arm64 ]] || machine_args+=(-machine "virt,gic-version=max")
+	[[ -z $icount ]] || machine_args+=(-icount "shift=0,sleep=off")
+	# Without ACPI, the firmware tells the kernel of one CPU in each socket.
+	machine_args+=(-smp "$2,sockets=$2")
+}
+
+# guest_command shell|command: set the array "qemu" to a command that boots the
+# files "kernel" and "initramfs", and writes "log", "status" and, without a
+# shell, "stdout" and "stderr".
+guest_command() {
+	local console=ttyS0 bus=pci ports=(status) port
+	[[ $arch != arm64 ]] || console=ttyAMA0 bus=device
+	qemu=("qemu-system-$machine" "${machine_args[@]}" -m 1024
+		-nodefaults -no-user-config -display none -nic none -no-reboot
+		-kernel kernel -initrd initramfs -serial file:log
+		-append "console=$console panic=-1 oops=panic kunit.autorun=0"
+		-device "virtio-serial-$bus")
+	if [[ $1 == shell ]]; then
+		qemu+=(-chardev "stdio,id=shell,signal=off" -device "virtconsole,chardev=shell,name=shell")
+	else
+		ports+=(stdout stderr)
+	fi
+	for port in "${ports[@]}"; do
+		qemu+=(-chardev "file,id=$port,path=$port,append=on"
+			-device "virtserialport,chardev=$port,name=$port")
+	done
+}
+
+# kernel_complaint LOG: print the first oops, warning or sanitizer report.
+kernel_complaint() {
+	local starts='WARNING:|BUG:|kernel BUG|Oops|Internal error:|Kernel panic|UBSAN:'
+	starts+='|-+\[ cut here|INFO: task .* blocked|rcu: INFO:|watchdog: BUG:'
+	starts+='|kmemleak: [0-9]+ new suspected'
+	grep -aE -m1 "^(\[[^]]*\] *)*($starts)" "$1" | tr -d '\r' || true
+}
