@@ -22,8 +22,8 @@ kvm_obstacle() {
 	fi
 }
 
-# select_machine auto|kvm|tcg CPUS ICOUNT: set the array "machine_args". ICOUNT
-# is empty, or anything else to count instructions exactly.
+# select_machine auto|kvm|tcg CPUS ICOUNT: set the array "machine_args", and
+# "kernel_args". ICOUNT is empty, or anything else to count instructions exactly.
 select_machine() {
 	local icount=$3 obstacle
 	case $1 in
@@ -40,7 +40,13 @@ select_machine() {
 		say "using emulation: $obstacle"
 		machine_args=(-accel tcg -cpu max)
 	fi
-	[[ $arch != arm64 ]] || machine_args+=(-machine "virt,gic-version=max")
+	kernel_args="panic=-1 oops=panic"
+	case $arch in
+	arm64) machine_args+=(-machine "virt,gic-version=max") ;;
+	# The kernel has no ACPI to find the PM timer, and without that timer a busy
+	# host leaves it no clock finer than the tick.
+	x86_64) kernel_args+=" pmtmr=0x608 no_timer_check tsc=reliable" ;;
+	esac
 	[[ -z $icount ]] || machine_args+=(-icount "shift=0,sleep=off")
 	# Without ACPI, the firmware tells the kernel of one CPU in each socket.
 	machine_args+=(-smp "$2,sockets=$2")
@@ -55,7 +61,7 @@ guest_command() {
 	qemu=("qemu-system-$machine" "${machine_args[@]}" -m 1024
 		-nodefaults -no-user-config -display none -nic none -no-reboot
 		-kernel kernel -initrd initramfs -serial file:log
-		-append "console=$console panic=-1 oops=panic kunit.autorun=0"
+		-append "console=$console $kernel_args kunit.autorun=0"
 		-device "virtio-serial-$bus")
 	if [[ $1 == shell ]]; then
 		qemu+=(-chardev "stdio,id=shell,signal=off" -device "virtconsole,chardev=shell,name=shell")
