@@ -55,7 +55,7 @@ logged() {
 	if ! "$@" </dev/null 2>&1 | tee "$log" | while IFS= read -r line; do
 		if ((SECONDS - shown >= 30)); then
 			shown=$SECONDS
-			say "$what: $((SECONDS - start)) s, at ${line:0:60}"
+			say "$what: $((SECONDS - start)) s, at ${line##*[ /]}"
 		fi
 	done; then
 		tail -n 60 "$log" >&2

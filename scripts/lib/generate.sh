@@ -4,6 +4,7 @@
 
 generated=(patches series MAINTAINERS-snippet kunit/tests)
 suites=kernel/events/tests
+patch_format=(--zero-commit --no-signature --abbrev=12 --no-renames --diff-algorithm=myers)
 
 # history_only REPOSITORY: print a bare repository with REPOSITORY's objects and
 # none of its configuration, attributes or notes, which would change the patches.
@@ -25,8 +26,7 @@ generate() (
 	mkdir -p "$1/kunit/tests"
 	cd "$1" || exit
 	export GIT_DIR=$history
-	plain_git format-patch --zero-commit --no-signature --no-numbered --abbrev=12 \
-		--no-renames --diff-algorithm=myers -o patches "$3..$4" >series
+	plain_git format-patch "${patch_format[@]}" --no-numbered -o patches "$3..$4" >series
 	plain_git diff "$3" "$4" -- MAINTAINERS |
 		sed -n '/^@@/,$s/^+//p' | sed '/./,$!d' | tac | sed '/./,$!d' | tac >MAINTAINERS-snippet
 	if plain_git cat-file -e "$4:$suites" 2>/dev/null; then

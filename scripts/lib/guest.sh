@@ -8,6 +8,8 @@
 #   headers_build           print a folder with the uapi headers in include/
 #   guest_cc ARG...         gcc for the guest, with those headers
 #   kernel_build            print a folder with the kernel
+#   perf_build              print a folder with perf
+#   selftests_build         print a folder with the perf_events selftests
 #   product NAME KEY FUNC   cache anything else by its inputs
 
 # shellcheck source=scripts/lib/kernel.sh
@@ -16,5 +18,7 @@
 . "$root/scripts/lib/initramfs.sh"
 # shellcheck source=scripts/lib/perf.sh
 . "$root/scripts/lib/perf.sh"
+# shellcheck source=scripts/lib/selftests.sh
+. "$root/scripts/lib/selftests.sh"
 # shellcheck source=scripts/lib/qemu.sh
 . "$root/scripts/lib/qemu.sh"

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# The base's checkpatch.pl.
+
+# As much of a kernel tree as checkpatch wants. It checks licences only in a git
+# tree, and is silent about that.
+fill_checkpatch() {
+	cd "$1" || exit
+	tree_files . COPYING CREDITS Kbuild MAINTAINERS Makefile README LICENSES include/linux scripts
+	mkdir Documentation arch drivers fs init ipc kernel lib
+	plain_git init -q
+	plain_git add LICENSES
+	plain_git -c user.name=Linux -c user.email= commit -qm LICENSES
+}
+
+# checkpatch_findings ARG...
+checkpatch_findings() {
+	local dir output
+	dir=$(product checkpatch "$base" fill_checkpatch)
+	cd "$dir" || exit
+	output=$(PATH=$system_path scripts/checkpatch.pl --strict --no-signoff --codespell \
+		--show-types --terse --no-summary --ignore "$ignored" "$@" 2>&1) ||
+		output=${output:-checkpatch.pl failed}
+	printf '%s' "${output//"$root/"/}"
+}
+
+# checkpatch_each CHECK OPTION FILE...
+checkpatch_each() {
+	local file
+	select_tree unpatched
+	ignored=$(sed 's/#.*//' "$root/configs/checkpatch.ignore" | tr -d '\r' | xargs | tr ' ' ,)
+	for file in "${@:3}"; do
+		cached_verdict "$1: ${file#"$root"/}" "$base$ignored$(digest_files "$file")" \
+			checkpatch_findings "$2" "$file"
+	done
+}
+
+run_checkpatch() {
+	checkpatch_each checkpatch --patch "${patches[@]}"
+}
+
+run_style() {
+	local files
+	mapfile -t files < <(find "$root" -path "$root/kunit/tests" -prune -o -name '*.[ch]' -print | sort)
+	checkpatch_each style --file "${files[@]}"
+}

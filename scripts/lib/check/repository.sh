@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# Checks on this repository's files.
+
+# shellcheck source=scripts/lib/generate.sh
+. "$root/scripts/lib/generate.sh"
+
+run_generated() {
+	local base commit path
+	base=$(base_commit)
+	commit=$(series_commit)
+	generate "$tmp/generated" "$store" "$base" "$commit"
+	verdict "generated: series lists patches/ in order" \
+		"$(diff <(printf '%s\n' "${patches[@]}") <(printf '%s\n' "$root"/patches/*))"
+	for path in MAINTAINERS-snippet kunit/tests; do
+		verdict "generated: $path is what the patches give" \
+			"$(diff -ruN "$tmp/generated/$path" "$root/$path" 2>&1 | head -n 20)"
+	done
+}
+
+run_tags() {
+	local patch findings=''
+	for patch in "${patches[@]}"; do
+		findings+=$(awk -v name="${patch##*/}" '
+			/^---$/ { exit }
+			/^Assisted-by: ./ { assisted = 1; next }
+			tolower($0) ~ /^[a-z-]+-by:/ { print "\n" name ": " $0 }
+			END { if (!assisted) print "\n" name ": no Assisted-by:" }' "$patch")
+	done
+	verdict tags "${findings#$'\n'}"
+}
+
+shellcheck_findings() {
+	cd "$root" || exit
+	shellcheck -x -f gcc "$@" || (($? == 1))
+}
+
+run_shellcheck() {
+	local files
+	cd "$root" || exit
+	mapfile -t files < <(grep -rlIE '^(#!/bin/(ba|busybox )?sh|#!/usr/bin/env bash|# shellcheck shell=)' \
+		--exclude-dir={.git,patches} --exclude='*.md' . | sort)
+	cached_verdict shellcheck "$(shellcheck --version)${files[*]}$(digest_files "${files[@]}")" \
+		shellcheck_findings "${files[@]}"
+}
