@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+obj-$(CONFIG_PERF_KUNIT_FIXTURES) += perf_kunit_fixtures.o
+perf_kunit_fixtures-y := fixtures.o mock_pmu.o
+perf_kunit_fixtures-y += mock_topdown.o
+
+obj-$(CONFIG_PERF_GROUP_CREATE_KUNIT_TEST) += perf_group_create_kunit.o
+obj-$(CONFIG_PERF_GROUP_READ_KUNIT_TEST) += perf_group_read_kunit.o
+obj-$(CONFIG_PERF_GROUP_PMUV3_KUNIT_TEST) += perf_group_pmuv3_kunit.o
+obj-$(CONFIG_PERF_GROUP_DETACH_KUNIT_TEST) += perf_group_detach_kunit.o
+obj-$(CONFIG_PERF_TOGGLE_INHERIT_KUNIT_TEST) += perf_toggle_inherit_kunit.o
+obj-$(CONFIG_PERF_TOPDOWN_KUNIT_TEST) += perf_topdown_kunit.o
