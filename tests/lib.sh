@@ -69,7 +69,7 @@ refuses() {
 # copy_repository FOLDER [PATH...]: the commands and their configuration, and PATHs.
 copy_repository() {
 	mkdir -p "$1"
-	(cd "$root" && cp -R scripts configs "${@:2}" "$1")
+	(cd "$root" && cp -R .shellcheckrc scripts configs "${@:2}" "$1")
 }
 
 # prebuild ARCH CONFIG patched|unpatched: build outside a case, where progress shows.

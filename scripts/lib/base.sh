@@ -61,12 +61,10 @@ import_base() (
 	rm -rf "$dir"
 )
 
-# base_commit [SOURCE]: print the base's commit in the store. SOURCE replaces it.
+# Print the base's commit in the store.
 base_commit() (
 	need_tools source
 	lock "$cache/store.lock"
-	if [[ ${1-} ]] || ! store_git rev-parse -q --verify "$base_ref" &>/dev/null; then
-		import_base "${1-}"
-	fi
+	store_git rev-parse -q --verify "$base_ref" &>/dev/null || import_base ''
 	store_git rev-parse "$base_ref"
 )

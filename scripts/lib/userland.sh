@@ -20,7 +20,7 @@ fill_sysroot() {
 	for deb in "$1"/apt/*.deb; do
 		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$1"
 	done
-	rm -rf "$1/apt" "$1/usr/share"
+	rm -rf "$1/apt" "${1:?}/usr/share"
 	while read -r link; do
 		ln -sfr "$1$(readlink "$link")" "$link"
 	done < <(find "$1" -lname '/*')

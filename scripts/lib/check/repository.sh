@@ -32,14 +32,14 @@ run_tags() {
 
 shellcheck_findings() {
 	cd "$root" || exit
-	shellcheck -x -f gcc "$@" || (($? == 1))
+	shellcheck -f gcc "$@" || (($? == 1))
 }
 
-run_shellcheck() {
+run_shell() {
 	local files
 	cd "$root" || exit
 	mapfile -t files < <(grep -rlIE '^(#!/bin/(ba|busybox )?sh|#!/usr/bin/env bash|# shellcheck shell=)' \
 		--exclude-dir={.git,patches} --exclude='*.md' . | sort)
-	cached_verdict shellcheck "$(shellcheck --version)${files[*]}$(digest_files "${files[@]}")" \
+	cached_verdict shell "$(shellcheck --version)${files[*]}$(digest_files .shellcheckrc "${files[@]}")" \
 		shellcheck_findings "${files[@]}"
 }
