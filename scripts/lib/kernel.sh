@@ -24,12 +24,19 @@ config_lines() {
 	done
 }
 
+# The settings that only the series has.
+series_config() {
+	config_lines series
+	[[ ! -f $root/configs/series-$arch.config ]] || config_lines "series-$arch"
+}
+
 # The settings to build with. Of two for one option, the later stands.
 wanted_config() {
-	local names=(common "$arch")
-	[[ $tree_kind == unpatched ]] || names+=(series)
-	[[ $config == default ]] || names+=("$config")
-	config_lines "${names[@]}" | tac | awk -F '[ =]' '!seen[$1 == "#" ? $2 : $1]++' | tac
+	{
+		config_lines common "$arch"
+		[[ $tree_kind == unpatched ]] || series_config
+		[[ $config == default ]] || config_lines "$config"
+	} | tac | awk -F '[ =]' '!seen[$1 == "#" ? $2 : $1]++' | tac
 }
 
 # slot_make ARG...: make, with one compiler cache for all slots.
@@ -49,7 +56,7 @@ kmake() {
 verify_config() {
 	local line unset=()
 	while read -r line; do
-		if [[ $tree_kind == /* ]] && grep -qxF "$line" <(config_lines series); then
+		if [[ $tree_kind == /* ]] && grep -qxF "$line" <(series_config); then
 			say "this tree has no $line"
 		else
 			unset+=("$line")

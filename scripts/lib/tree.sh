@@ -71,15 +71,17 @@ move_slot() (
 # Put the selected tree in $slot/linux, and keep it there until this (sub)shell
 # ends. Any number of runs may hold the same tree.
 hold_tree() {
-	local fd
+	local fd tries=0
 	[[ $cache != *[[:space:]:]* ]] ||
 		die "the kernel cannot be built under '$cache': set XDG_CACHE_HOME to a path without spaces or colons"
 	mkdir -p "$slot/linux"
 	exec {fd}>>"$slot/lock"
 	while flock -s "$fd" && ! slot_is_current; do
 		# Another run may do the move and then hold the tree for long.
-		if flock -x -w 2 "$fd" && ! slot_is_current; then
-			move_slot
+		if flock -x -w 2 "$fd"; then
+			slot_is_current || move_slot
+		elif ((tries++ % 30 == 0)); then
+			say "waiting for a build of other sources in $slot"
 		fi
 	done
 }

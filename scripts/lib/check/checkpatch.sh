@@ -26,10 +26,15 @@ checkpatch_findings() {
 
 # checkpatch_each CHECK OPTION FILE...
 checkpatch_each() {
-	local file
+	local file scope
 	select_tree unpatched
-	ignored=$(sed 's/#.*//' "$root/configs/checkpatch.ignore" | tr -d '\r' | xargs | tr ' ' ,)
 	for file in "${@:3}"; do
+		scope=all
+		if [[ $2 == --file ]] || grep -q '^+++ b/tools/' "$file"; then
+			scope=user
+		fi
+		ignored=$(awk -v scope="$scope" '$1 == "all" || $1 == scope { printf "%s,", $2 }' \
+			"$root/configs/checkpatch.ignore")
 		cached_verdict "$1: ${file#"$root"/}" "$base$ignored$(digest_files "$file")" \
 			checkpatch_findings "$2" "$file"
 	done

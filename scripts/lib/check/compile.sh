@@ -39,6 +39,17 @@ find_sparse() {
 	fi
 }
 
+# A kfunc is global and has no declaration, by design; sparse objects to each.
+without_kfuncs() {
+	local file line text
+	while IFS=: read -r file line text; do
+		if [[ $text != *'was not declared'* ||
+			$(sed -n "${line}p" "$slot/linux/$file") != __bpf_kfunc* ]]; then
+			echo "$file:$line:$text"
+		fi
+	done
+}
+
 # diagnostics FILE...: what gcc and $sparse say about the files in $changed when
 # the FILEs are compiled.
 diagnostics() (
@@ -55,7 +66,8 @@ diagnostics() (
 	done
 	sed -E 's,^[^ :]*/linux/(include|arch|kernel|drivers|fs|lib|mm|samples)/,\1/,' "$log" |
 		awk -F: 'FILENAME == ARGV[1] { changed[$0]; next }
-			 $1 in changed && / (warning|error): /' <(echo "$changed") - | sort -u
+			 $1 in changed && / (warning|error): /' <(echo "$changed") - | sort -u |
+		without_kfuncs
 )
 
 sparse_findings() {
