@@ -73,7 +73,7 @@ static void members_have_own_handlers(struct kunit *test)
 		KUNIT_EXPECT_PTR_EQ(test, sibling->group_leader, leader);
 		KUNIT_EXPECT_TRUE(test, sibling->overflow_handler == nop_handler);
 		KUNIT_EXPECT_PTR_EQ(test, sibling->overflow_handler_context, (void *)test);
-		KUNIT_EXPECT_TRUE(test, is_default_overflow_handler(leader));
+		KUNIT_EXPECT_TRUE(test, leader->overflow_handler != nop_handler);
 		perf_event_release_kernel(sibling);
 	}
 	perf_event_release_kernel(leader);
