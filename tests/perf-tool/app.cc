@@ -31,4 +31,5 @@ int main()
 	ns::twice(0);
 	ns::tagged();
 	hidden();
+	work(128);
 }

@@ -4,7 +4,8 @@
 
 __attribute__((noipa)) void spin(long rounds)
 {
-	asm volatile("1: subs %0, %0, #1\n b.ne 1b" : "+r"(rounds) : : "cc");
+	/* The first instruction takes the probe, so it must not be in the loop. */
+	asm volatile("mov x9, %0\n 1: subs x9, x9, #1\n b.ne 1b" : : "r"(rounds) : "x9", "cc");
 }
 
 int main(int argc, char **argv)
