@@ -16,6 +16,9 @@ void check_clock_meter(void);
 double per_call(__u64 (*meter)(void), void (*work)(void), int calls, int batches);
 double per_pass(__u64 (*meter)(void), void (*pass)(void));
 
+/* function.S */
+void function(void);
+
 /* regions.c */
 struct region {
 	const char *name;

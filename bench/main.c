@@ -73,10 +73,12 @@ static void measure_row(const struct region *region, const struct method *method
 
 int main(int argc, char **argv)
 {
+	/* Where a program is mapped changes how many page tables it needs. */
+	if (!(must(personality(ADDR_NO_RANDOMIZE), "personality") & ADDR_NO_RANDOMIZE))
+		must(execv("/proc/self/exe", argv), "exec");
+
 	patterns = argv + 1;
 	check_clock_meter();
-	/* Where perf and its child are mapped changes how many page tables they need. */
-	must(personality(ADDR_NO_RANDOMIZE), "personality");
 
 	for (const struct region *region = regions; region->name; region++) {
 		for (const struct method *method = methods; method->name; method++) {

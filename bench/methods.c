@@ -2,8 +2,6 @@
 /* The ways to count a region. A process starts one of them, once. */
 #include "bench.h"
 
-#define BPF_RETURN_0	BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN()
-
 /* What the group kfunc stores. */
 struct group {
 	__u64 nr, enabled, running;
@@ -73,7 +71,7 @@ static struct counting start_probes(const struct region *region, int counters, b
 
 static struct counting start_floor(const struct region *region, int counters, bool user_only)
 {
-	const struct bpf_insn insns[] = { BPF_RETURN_0 };
+	const struct bpf_insn insns[] = { BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN() };
 
 	for (int end = 0; end < 2; end++)
 		attach_program(region->edge(end), insns, COUNT_OF(insns));
@@ -85,13 +83,14 @@ struct program {
 	unsigned int count;
 };
 
-#define EMIT(program, ...)							\
-	do {									\
-		const struct bpf_insn more[] = { __VA_ARGS__ };			\
-										\
-		memcpy((program)->insns + (program)->count, more, sizeof(more));\
-		(program)->count += COUNT_OF(more);				\
-	} while (0)
+static void append(struct program *program, const struct bpf_insn *insns, size_t size)
+{
+	memcpy(program->insns + program->count, insns, size);
+	program->count += size / sizeof(*insns);
+}
+
+#define INSNS(...)		((const struct bpf_insn[]){ __VA_ARGS__ })
+#define EMIT(program, ...)	append(program, INSNS(__VA_ARGS__), sizeof(INSNS(__VA_ARGS__)))
 
 /* Take R0 off sum @i, which R6 points to, at the start, and add it at the end. */
 static void emit_sum(struct program *program, int i, bool end)
@@ -150,7 +149,7 @@ static struct counting start_pair(const struct region *region, int counters, boo
 
 		EMIT(&program, BPF_LD_MAP_VALUE(BPF_REG_6, map, 0));
 		emit_reads(&program, events, end);
-		EMIT(&program, BPF_RETURN_0);
+		EMIT(&program, BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN());
 		attach_program(region->edge(end), program.insns, program.count);
 	}
 	return (struct counting){ region->pass, summed_total };

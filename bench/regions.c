@@ -6,18 +6,6 @@
 /* The stub for a system call that is not implemented: set the error, return. */
 #define STUB_LENGTH		2
 
-/* It starts as compiled code does, with an instruction that uprobes must step. */
-void function(void);
-asm(".text\n"
-    ".balign 4\n"
-    "function:\n"
-    "	stp x29, x30, [sp, #-16]!\n"
-    "	.rept 97\n"
-    "	add x9, x9, #1\n"
-    "	.endr\n"
-    "	ldp x29, x30, [sp], #16\n"
-    "	ret\n");
-
 static struct perf_event_attr uprobe_edge(bool end)
 {
 	return uprobe(function, end);

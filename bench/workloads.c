@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What everyday operations cost, with no events, with plain ones and with gates. */
+/*
+ * What everyday operations cost, with no events, with plain ones and with gates.
+ * Those that allocate run in long batches, which even out the refills of the
+ * allocators and take in the frees that RCU defers.
+ */
 #include <pthread.h>
 #include <sys/resource.h>
 
@@ -23,7 +27,7 @@ static void watch(enum watch how)
 	}
 }
 
-static void yield(void)
+static void take_turn(void)
 {
 	sched_yield();
 }
@@ -31,7 +35,7 @@ static void yield(void)
 static void *keep_yielding(void *unused)
 {
 	for (;;)
-		yield();
+		take_turn();
 	return NULL;
 }
 
@@ -46,7 +50,7 @@ static double context_switch(int how)
 	errno = pthread_create(&thread, NULL, keep_yielding, NULL);
 	if (errno)
 		err(EXIT_FAILURE, "pthread_create");
-	return per_call(clock_meter, yield, 32, 31) / 2;
+	return per_call(clock_meter, take_turn, 32, 31) / 2;
 }
 
 static void fork_and_wait(void)
@@ -57,7 +61,7 @@ static void fork_and_wait(void)
 static double fork_watched(int how)
 {
 	watch(how);
-	return per_call(cpu_meter, fork_and_wait, 1, 101);
+	return per_call(cpu_meter, fork_and_wait, 128, 5);
 }
 
 static double fork_with_targets(int targets, int gate)
@@ -65,9 +69,9 @@ static double fork_with_targets(int targets, int gate)
 	struct rlimit files = { 2 * targets, 2 * targets };
 
 	must(setrlimit(RLIMIT_NOFILE, &files), "setrlimit");
-	while (targets--)
+	for (int i = 0; i < targets; i++)
 		open_target(ATTR(SOFTWARE(DUMMY), .inherit = 1), gate);
-	return per_call(cpu_meter, fork_and_wait, 1, 9);
+	return per_call(cpu_meter, fork_and_wait, 20000 / targets, 3);
 }
 
 static double fork_one_gate(int targets)
@@ -91,7 +95,7 @@ static void touch_page(void)
 
 static double page_fault(int how)
 {
-	const int calls = 128, batches = 15;
+	const int calls = 8192, batches = 5;
 
 	watch(how);
 	next_page = fresh_pages(calls * batches);
