@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* spin ROUNDS CALLS: call a loop of two instructions a round. For arm64. */
+/* spin ROUNDS CALLS: call a loop of two instructions a round, and loop outside it too. */
 #include <stdlib.h>
 
 __attribute__((noipa)) void spin(long rounds)
@@ -12,4 +12,6 @@ int main(int argc, char **argv)
 {
 	for (int calls = atoi(argv[2]); calls; calls--)
 		spin(atol(argv[1]));
+	for (long rounds = atol(argv[1]); rounds; rounds--)
+		asm volatile("");
 }
