@@ -7,6 +7,8 @@
 fill_checkpatch() {
 	cd "$1" || exit
 	tree_files . COPYING CREDITS Kbuild MAINTAINERS Makefile README LICENSES include/linux scripts
+	# It would be run for every file, only to ask whether that is marked obsolete.
+	rm scripts/get_maintainer.pl
 	mkdir Documentation arch drivers fs init ipc kernel lib
 	plain_git init -q
 	plain_git add LICENSES
@@ -16,7 +18,7 @@ fill_checkpatch() {
 # checkpatch_findings ARG...
 checkpatch_findings() {
 	local dir output
-	dir=$(product checkpatch "$base" fill_checkpatch)
+	dir=$(product checkpatch "$(digest "$base" "$(declare -f fill_checkpatch)")" fill_checkpatch)
 	cd "$dir" || exit
 	output=$(PATH=$system_path scripts/checkpatch.pl --strict --no-signoff --codespell \
 		--show-types --terse --no-summary --ignore "$ignored" "$@" 2>&1) ||
@@ -35,7 +37,7 @@ checkpatch_each() {
 		fi
 		ignored=$(awk -v scope="$scope" '$1 == "all" || $1 == scope { printf "%s,", $2 }' \
 			"$root/configs/checkpatch.ignore")
-		cached_verdict "$1: ${file#"$root"/}" "$base$ignored$(digest_files "$file")" \
+		cached_verdict "$1: ${file#"$root"/}" "$base$ignored${file##*/}$(digest_files "$file")" \
 			checkpatch_findings "$2" "$file"
 	done
 }

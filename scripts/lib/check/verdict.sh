@@ -22,7 +22,7 @@ fill_findings() {
 # stands for all that they depend on, but for the checks' own code.
 cached_verdict() {
 	local dir
-	dir=$(product check "$(digest "$1" "$2" "$(digest_files "$root/scripts/lib/check")")" \
+	dir=$(product check "$(digest "$2" "$3" "$(digest_files "${BASH_SOURCE[@]:0:2}")")" \
 		fill_findings "${@:3}")
 	verdict "$1" "$(<"$dir/findings")"
 }
