@@ -174,10 +174,17 @@ static void mock_read(struct perf_event *event)
 {
 	struct mock_pmu *mock = to_mock_pmu(event->pmu);
 	struct mock_cpu *cpu = mock_event_cpu(event);
+	struct mock_event *me = event->pmu_private;
+	u64 delta = me->pending;
 
 	mock_require(mock, cpu->txn != PERF_PMU_TXN_ADD, "read() while events are added");
 	mock_log(cpu, "read(%llu) ", mock_rate(event));
+
+	/* Like a driver, have the counts neither here nor there for a moment. */
+	me->pending = 0;
 	mock_run_hook(&mock->read_hook);
+	local64_add(delta, &event->count);
+
 	mock_topdown_read(cpu, event->pmu_private);
 	mock_update(event);
 }

@@ -271,6 +271,16 @@ static void revoked_group_is_refused(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, mock_pmu_log(mock), "");
 }
 
+static void unplugged_group_is_refused(struct kunit *test)
+{
+	int cpu = perf_test_other_cpu(test);
+	struct perf_event *leader = run_cpu_group(test, cpu).leader;
+
+	perf_test_replug_cpu(test, cpu);
+
+	KUNIT_EXPECT_EQ(test, read_group(leader), -ENODEV);
+}
+
 static void other_cpu_is_refused(struct kunit *test)
 {
 	struct perf_event *leader = run_cpu_group(test, perf_test_other_cpu(test)).leader;
@@ -449,6 +459,7 @@ static struct kunit_case perf_group_read_cases[] = {
 	KUNIT_CASE(disabled_group_leaves_pmu_alone),
 	KUNIT_CASE(bad_arguments_are_refused),
 	KUNIT_CASE(revoked_group_is_refused),
+	KUNIT_CASE(unplugged_group_is_refused),
 	KUNIT_CASE(other_cpu_is_refused),
 	KUNIT_CASE(only_own_task_may_read),
 	KUNIT_CASE(inherit_is_refused),

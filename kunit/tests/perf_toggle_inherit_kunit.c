@@ -205,6 +205,23 @@ static void edge_inside_edge_is_not_lost(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, perf_test_count(target), 2);
 }
 
+static void edge_inside_read_waits_for_count(struct kunit *test)
+{
+	struct perf_event *target = gate_event(test, MOCK_ATTR(test), 0).target;
+
+	hit(HIT_ON);
+	scoped_guard(preempt) {
+		u64 value;
+
+		perf_test_tick(test, 1);
+		perf_test_mock(test)->read_hook = (struct mock_hook){ close_gate };
+		KUNIT_EXPECT_EQ(test, perf_event_read_local(target, &value, NULL, NULL), 0);
+	}
+	perf_test_tick(test, 2);
+
+	KUNIT_EXPECT_EQ(test, perf_test_count(target), 1);
+}
+
 static void local_reads_are_gated(struct kunit *test)
 {
 	struct perf_event *target = gate_event(test, MOCK_ATTR(test), 0).target;
@@ -440,6 +457,7 @@ static struct kunit_case perf_toggle_inherit_cases[] = {
 	KUNIT_CASE(kernel_creators_are_refused),
 	KUNIT_CASE(hardware_target_is_never_stopped),
 	KUNIT_CASE(edge_inside_edge_is_not_lost),
+	KUNIT_CASE(edge_inside_read_waits_for_count),
 	KUNIT_CASE(local_reads_are_gated),
 	KUNIT_CASE(hardware_toggler_acts_on_overflow),
 	KUNIT_CASE_PARAM(fork_inside_region, fork_gen_params),

@@ -282,6 +282,16 @@ static void split_group_is_refused(struct kunit *test)
 	expect_refused(test, g.slots, -ENODEV);
 }
 
+static void survivor_of_split_is_refused(struct kunit *test)
+{
+	struct topdown_group g = task_group(test, current);
+
+	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(g.metrics[RETIRING]), 0);
+	perf_test_release(test, g.metrics[RETIRING]);
+
+	expect_refused(test, g.slots, -ENODEV);
+}
+
 struct guest {
 	const char		*name;
 	const u64		*work;
@@ -351,6 +361,7 @@ static struct kunit_case perf_topdown_cases[] = {
 	KUNIT_CASE(exited_group_is_refused),
 	KUNIT_CASE(revoked_group_is_refused),
 	KUNIT_CASE(split_group_is_refused),
+	KUNIT_CASE(survivor_of_split_is_refused),
 	KUNIT_CASE(hypervisor),
 	{}
 };
