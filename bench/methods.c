@@ -69,13 +69,33 @@ static struct counting start_probes(const struct region *region, int counters, b
 	return (struct counting){ region->pass };
 }
 
-static struct counting start_floor(const struct region *region, int counters, bool user_only)
+/* For all tasks, which spares a uprobe the search for the task's own event. */
+static int attach_everywhere(struct perf_event_attr probe, const struct bpf_insn *insns,
+			     unsigned int count)
+{
+	int event = open_event(probe, -1, 0, -1);
+
+	must(ioctl(event, PERF_EVENT_IOC_SET_BPF, load_program(probe, insns, count)), "attach");
+	return event;
+}
+
+static struct counting start_empty(const struct region *region, typeof(attach_program) attach)
 {
 	const struct bpf_insn insns[] = { BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN() };
 
 	for (int end = 0; end < 2; end++)
-		attach_program(region->edge(end), insns, COUNT_OF(insns));
+		attach(region->edge(end), insns, COUNT_OF(insns));
 	return (struct counting){ region->pass };
+}
+
+static struct counting start_floor(const struct region *region, int counters, bool user_only)
+{
+	return start_empty(region, attach_everywhere);
+}
+
+static struct counting start_task_floor(const struct region *region, int counters, bool user_only)
+{
+	return start_empty(region, attach_program);
 }
 
 struct program {
@@ -150,7 +170,7 @@ static struct counting start_pair(const struct region *region, int counters, boo
 		EMIT(&program, BPF_LD_MAP_VALUE(BPF_REG_6, map, 0));
 		emit_reads(&program, events, end);
 		EMIT(&program, BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN());
-		attach_program(region->edge(end), program.insns, program.count);
+		attach_everywhere(region->edge(end), program.insns, program.count);
 	}
 	return (struct counting){ region->pass, summed_total };
 }
@@ -204,6 +224,7 @@ static struct counting start_read(const struct region *region, int counters, boo
 
 const struct method methods[] = {
 	{ "floor", start_floor, 0, 0 },
+	{ "task-floor", start_task_floor, 0, 0 },
 	{ "probes", start_probes, 0, 0 },
 	{ "toggle", start_toggle, 1, MAX_COUNTERS },
 	{ "bpf", start_bpf, 1, MAX_COUNTERS },

@@ -23,6 +23,7 @@ function both(probe, method, what) {
 
 function pass_rows(probe,    i) {
 	printf "| %s | empty BPF pair (the floor) | %s | | | | | |\n", probe, whole(added(probe, "floor", 0))
+	printf "| | the same, attached to one task | %s | | | | | |\n", whole(added(probe, "task-floor", 0))
 	printf "| | probes counting themselves | %s | | | | | |\n", whole(added(probe, "probes", 0))
 	for (i = 1; i in methods; i++)
 		printf "| | %s | %s | %s | %s |\n", labels[i], both(probe, methods[i], "added"),
