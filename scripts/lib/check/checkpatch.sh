@@ -15,15 +15,18 @@ fill_checkpatch() {
 	plain_git -c user.name=Linux -c user.email= commit -qm LICENSES
 }
 
-# checkpatch_findings ARG...
+# checkpatch_findings OPTION FILE
 checkpatch_findings() {
-	local dir output
+	local dir output copy
 	dir=$(product checkpatch "$(digest "$base" "$(declare -f fill_checkpatch)")" fill_checkpatch)
 	cd "$dir" || exit
+	# checkpatch hands a file's name to the shell unquoted.
+	copy=$(mktemp -d "$tmp/checkpatch.XXXXXX")/file.${2##*.}
+	cp "$2" "$copy"
 	output=$(PATH=$system_path scripts/checkpatch.pl --strict --no-signoff --codespell \
-		--show-types --terse --no-summary --ignore "$ignored" "$@" 2>&1) ||
+		--show-types --terse --no-summary --ignore "$ignored" "$1" "$copy" 2>&1) ||
 		output=${output:-checkpatch.pl failed}
-	printf '%s' "${output//"$root/"/}"
+	printf '%s' "${output//"$copy"/"${2#"$root"/}"}"
 }
 
 # checkpatch_each CHECK OPTION FILE...
