@@ -2,22 +2,92 @@
 # shellcheck shell=bash disable=SC2154
 # Whether the host can pass its PMU through.
 
-# Print why the guest cannot have the host's PMU; nothing if it can.
+host_pmus=$host/sys/bus/event_source/devices
+
+# host_cpu_has FLAG: an x86 feature, as a regular expression.
+host_cpu_has() {
+	grep -Eq "^flags.*\<($1)\>" "$host/proc/cpuinfo"
+}
+
+# cpus_in LIST: print each CPU of a list such as 0-3,8.
+cpus_in() {
+	local range
+	for range in ${1//,/ }; do
+		seq "${range%-*}" "${range#*-}"
+	done
+}
+
+# confined_to_one PMU...: whether this process runs only on the CPUs of one PMU.
+confined_to_one() {
+	local allowed pmu
+	allowed=$(sed -n 's/^Cpus_allowed_list:\s*//p' "$host/proc/self/status")
+	for pmu; do
+		[[ $(cpus_in "$allowed" | grep -vxFf <(cpus_in "$(<"$pmu/cpus")")) ]] || return 0
+	done
+	return 1
+}
+
+# pinning_choices PMU...
+pinning_choices() {
+	local pmu choices=''
+	for pmu; do
+		choices+="${choices:+ or }'taskset -c $(<"$pmu/cpus")' (${pmu##*/})"
+	done
+	echo "$choices"
+}
+
+how_to_load_kvm() {
+	if [[ -d $host/sys/class/misc/kvm ]]; then
+		echo "KVM is loaded, so if this is a container, start it with --device /dev/kvm"
+	elif [[ $arch == arm64 ]]; then
+		echo "boot it at EL2, with CONFIG_KVM and without kvm-arm.mode=none"
+	elif host_cpu_has vmx; then
+		echo "run 'sudo modprobe kvm_intel'"
+	else
+		echo "run 'sudo modprobe kvm_amd'"
+	fi
+}
+
+how_to_reach_kvm() {
+	local group mode user
+	read -r group mode < <(stat -Lc '%G %A' "$host/dev/kvm")
+	user=$(id -un 2>/dev/null) || user=$EUID
+	if [[ $group != root && $group != UNKNOWN && $mode == ????rw* ]]; then
+		echo "run 'sudo usermod -aG $group $user' and log in again"
+	else
+		echo "run 'sudo setfacl -m u:$user:rw /dev/kvm'"
+	fi
+}
+
+# Print, in one line, why the guest cannot have the host's PMU and how to mend
+# that; nothing if it can.
 kvm_obstacle() {
-	local pmus=("$host"/sys/bus/event_source/devices/{cpu,cpu_core,armv[89]_*}/type)
+	local arm_pmus=("$host_pmus"/armv[89]_*)
 	if [[ $cross ]]; then
-		echo "the host is not $arch"
+		echo "the host is not $arch; KVM needs the host's own architecture as --arch"
 	elif [[ $icount ]]; then
-		echo "instructions are counted exactly only under emulation"
-	elif [[ $arch == x86_64 ]] && ! grep -Eq '^flags.*\<(vmx|svm)\>' "$host/proc/cpuinfo"; then
-		echo "the host's CPU offers no hardware virtualization"
-	elif [[ -z $(cat "${pmus[@]}" 2>/dev/null) ]]; then
-		echo "the host has no core PMU to pass through"
+		echo "instructions are counted exactly only under emulation; for KVM, drop --icount"
+	elif [[ -d $host_pmus/cpu_core || -d $host_pmus/cpu_atom ]]; then
+		# Before the rest, which is not worth mending on such a host. KVM also
+		# clears enable_pmu there, whatever it was given.
+		echo "the host's CPU is hybrid, and there KVM gives guests no PMU, pinned or not;" \
+			"use a host with one kind of core, or install the kernel on this one"
+	elif [[ $arch == x86_64 ]] && ! host_cpu_has 'vmx|svm'; then
+		echo "the host's CPU offers no hardware virtualization; turn on VT-x or SVM" \
+			"in its firmware, or nested virtualization if it is a virtual machine"
+	elif [[ ! -d $host_pmus/cpu ]] && ((${#arm_pmus[@]} == 0)); then
+		echo "the host has no core PMU to pass through; if it is a virtual machine," \
+			"give it one, and otherwise see 'dmesg | grep -i pmu'"
 	elif [[ ! -e $host/dev/kvm ]]; then
-		echo "the host has no /dev/kvm"
+		echo "the host has no /dev/kvm; $(how_to_load_kvm)"
 	elif [[ ! -r $host/dev/kvm || ! -w $host/dev/kvm ]]; then
-		echo "no access to /dev/kvm; join the group that owns it"
+		echo "no access to /dev/kvm; $(how_to_reach_kvm)"
 	elif grep -sqx N "$host/sys/module/kvm/parameters/enable_pmu"; then
-		echo "KVM's virtual PMU is off (kvm.enable_pmu=N)"
+		echo "KVM's virtual PMU is off; take enable_pmu out of /etc/modprobe.d" \
+			"and the kernel's command line, and restart the host"
+	elif ((${#arm_pmus[@]} > 1)) && ! confined_to_one "${arm_pmus[@]}"; then
+		# KVM takes the PMU of the core on which QEMU happens to start.
+		echo "the host's CPU is hybrid, and a guest's counters stop on all but one kind" \
+			"of core; run this under $(pinning_choices "${arm_pmus[@]}")"
 	fi
 }
