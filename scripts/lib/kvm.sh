@@ -22,7 +22,7 @@ confined_to_one() {
 	local allowed pmu
 	allowed=$(sed -n 's/^Cpus_allowed_list:\s*//p' "$host/proc/self/status")
 	for pmu; do
-		[[ $(cpus_in "$allowed" | grep -vxFf <(cpus_in "$(<"$pmu/cpus")")) ]] || return 0
+		grep -qvxFf <(cpus_in "$(<"$pmu/cpus")") <(cpus_in "$allowed") || return 0
 	done
 	return 1
 }

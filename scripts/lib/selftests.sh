@@ -20,3 +20,12 @@ selftests_build() {
 		"$(digest "$compiler" "$(tree_digest '' "$selftests" include/uapi tools/include)")" \
 		fill_selftests
 }
+
+# series_selftests FOLDER: print the names of the programs there that the base lacks.
+series_selftests() {
+	local program in_base
+	in_base=$(store_git -C / ls-tree --name-only "$base:$selftests")
+	for program in "$1"/*; do
+		grep -qxF "${program##*/}.c" <<<"$in_base" || echo "${program##*/}"
+	done
+}
