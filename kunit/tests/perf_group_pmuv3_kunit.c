@@ -13,6 +13,16 @@
 
 #define LOOP_INSNS	2
 #define BASE_ROUNDS	1000
+#define MOST_ROUNDS	100000
+
+/*
+ * A hypervisor's work adds to a count, and under QEMU that of any other CPU, so
+ * a measurement is the least of this many runs.
+ */
+#define NR_RUNS		8
+
+/* What may still be left of that, on a PMU that has proved inexact. */
+#define SLACK		500
 
 enum { LEADER_INSNS, CYCLES, SIBLING_INSNS, NR_MEMBERS };
 
@@ -42,56 +52,65 @@ static struct perf_event *hw_leader(struct kunit *test, u64 id)
  */
 static noinline u64 measure_event(struct perf_event *event, u64 rounds)
 {
-	u64 before = 0, after = 0;
+	u64 before = 0, after = 0, least = U64_MAX;
 
-	guard(irq)();
-	perf_event_read_local(event, &before, NULL, NULL);
-	run_loop(rounds);
-	perf_event_read_local(event, &after, NULL, NULL);
-	return after - before;
+	for (int run = 0; run < NR_RUNS; run++) {
+		guard(irq)();
+		perf_event_read_local(event, &before, NULL, NULL);
+		run_loop(rounds);
+		perf_event_read_local(event, &after, NULL, NULL);
+		least = min(least, after - before);
+	}
+	return least;
 }
 
 static noinline void measure_group(struct kunit *test, struct perf_event *leader, u64 rounds,
-				   u64 counts[NR_MEMBERS])
+				   u64 least[NR_MEMBERS])
 {
-	u64 before[NR_MEMBERS];
+	u64 before[NR_MEMBERS], after[NR_MEMBERS];
 	int first, second;
 
-	scoped_guard(irq) {
-		first = perf_event_read_group_local(leader, before, NR_MEMBERS, NULL, NULL);
-		run_loop(rounds);
-		second = perf_event_read_group_local(leader, counts, NR_MEMBERS, NULL, NULL);
-	}
-	KUNIT_ASSERT_EQ(test, first, NR_MEMBERS);
-	KUNIT_ASSERT_EQ(test, second, NR_MEMBERS);
+	memset64(least, U64_MAX, NR_MEMBERS);
+	for (int run = 0; run < NR_RUNS; run++) {
+		scoped_guard(irq) {
+			first = perf_event_read_group_local(leader, before, NR_MEMBERS, NULL, NULL);
+			run_loop(rounds);
+			second = perf_event_read_group_local(leader, after, NR_MEMBERS, NULL, NULL);
+		}
+		KUNIT_ASSERT_EQ(test, first, NR_MEMBERS);
+		KUNIT_ASSERT_EQ(test, second, NR_MEMBERS);
 
-	for (int i = 0; i < NR_MEMBERS; i++)
-		counts[i] -= before[i];
+		for (int i = 0; i < NR_MEMBERS; i++)
+			least[i] = min(least[i], after[i] - before[i]);
+	}
 }
 
-static void group_counts_loop_exactly(struct kunit *test)
+static void group_counts_loop(struct kunit *test)
 {
 	struct perf_event *leader = hw_leader(test, PERF_COUNT_HW_INSTRUCTIONS);
-	u64 base[NR_MEMBERS], counts[NR_MEMBERS], extra, insns;
+	u64 base[NR_MEMBERS], counts[NR_MEMBERS], extra, insns, slack;
 
 	/* Judge the PMU without the code under test. */
-	extra = 1000000;
+	extra = MOST_ROUNDS;
 	insns = measure_event(leader, BASE_ROUNDS + extra) - measure_event(leader, BASE_ROUNDS);
-	if (insns != extra * LOOP_INSNS)
-		kunit_skip(test, "the PMU is not exact: counted %llu instructions of %llu",
-			   insns, extra * LOOP_INSNS);
+	slack = insns == extra * LOOP_INSNS ? 0 : SLACK;
+	kunit_info(test, "counted %llu instructions of %llu: tolerance %llu\n",
+		   insns, extra * LOOP_INSNS, slack);
 
 	perf_test_join(test, HW_ATTR(PERF_COUNT_HW_CPU_CYCLES), leader);
 	perf_test_join(test, HW_ATTR(PERF_COUNT_HW_INSTRUCTIONS), leader);
 	measure_group(test, leader, BASE_ROUNDS, base);
 
-	for (extra = 1; extra <= 1000000; extra *= 100) {
+	for (extra = 1; extra <= MOST_ROUNDS; extra *= 10) {
 		measure_group(test, leader, BASE_ROUNDS + extra, counts);
 		insns = extra * LOOP_INSNS;
 
-		KUNIT_EXPECT_EQ(test, counts[LEADER_INSNS] - base[LEADER_INSNS], insns);
-		KUNIT_EXPECT_EQ(test, counts[SIBLING_INSNS] - base[SIBLING_INSNS], insns);
-		KUNIT_EXPECT_GT(test, counts[CYCLES], 0);
+		for (int i = 0; i < NR_MEMBERS; i++) {
+			if (i == CYCLES)
+				KUNIT_EXPECT_GT(test, counts[i], 0);
+			else
+				KUNIT_EXPECT_LE(test, abs_diff(counts[i], base[i] + insns), slack);
+		}
 	}
 }
 
@@ -114,7 +133,7 @@ static void driver_limits_group_size(struct kunit *test)
 }
 
 static struct kunit_case perf_group_pmuv3_cases[] = {
-	KUNIT_CASE(group_counts_loop_exactly),
+	KUNIT_CASE(group_counts_loop),
 	KUNIT_CASE(driver_limits_group_size),
 	{}
 };
