@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# The stress test as a case of scripts/test.
+
+run_stress() {
+	"$root/tests/stress/run" "$@" >"$tmp/tally"
+}
+
+# stress_case NAME SEED SECONDS BOOT-OPTION...: the tally follows the result.
+stress_case() {
+	try "$1" run_stress "${@:2}"
+	sed 's/^/# /' "$tmp/tally"
+}
