@@ -30,13 +30,14 @@ kunit_results() {
 
 # selftest_results GUEST FOLDER 'PROGRAM...' ARG...: run selftests under scripts/boot.
 selftest_results() {
-	local log=$tmp/selftests.out status=0 program adds=()
+	local log=$tmp/selftests.out status=0 program adds=() exact=''
+	[[ " ${*:4} " != *' --icount '* ]] || exact=PERF_TEST_EXACT=1
 	for program in $3; do
 		adds+=(--add "$2/$program")
 	done
 	# shellcheck disable=SC2016
 	"$root/scripts/boot" --no-perf --timeout 1200 "${adds[@]}" "${@:4}" -- \
-		sh -c 'for p in *; do echo "program $p"; ./$p 2>&1; echo "status $?"; done' \
+		env $exact sh -c 'for p in *; do echo "program $p"; ./$p 2>&1; echo "status $?"; done' \
 		>"$log" 2>"$log.err" || status=$?
 	awk -v guest="[$1]" '
 		/^program / { program = $2; planned = -1; seen = failed = 0; notes = ""; next }
