@@ -48,15 +48,16 @@ check_sha256() {
 		die "wrong checksum: $1 has SHA-256 ${sum%% *}, configs/pin wants $2; delete or replace the file"
 }
 
-# debian_tarball SUITE PACKAGE FILE SHA256 ADVICE: print the path of an upstream
-# tarball. ADVICE is what to do when the archive no longer has it.
+# debian_tarball SUITE PACKAGE FILE SHA256 ADVICE: print the path of a source
+# package's tarball. ADVICE is what to do when the archive no longer has it.
 debian_tarball() (
-	file=$cache/downloads/$3
+	file=$cache/downloads/$3 only=--tar-only
+	[[ $3 != *.debian.tar.* ]] || only=--diff-only
 	lock "$file.lock"
 	if [[ ! -f $file ]]; then
 		on_debian || die "$3 comes from Debian's archive, and this is not Debian; $5"
 		say "downloading $3"
-		if ! debian_get "$file.part" deb-src all "$1" source --download-only --tar-only "$2" >&2 ||
+		if ! debian_get "$file.part" deb-src all "$1" source --download-only "$only" "$2" >&2 ||
 			[[ ! -f $file.part/$3 ]]; then
 			die "cannot download $3 from Debian's $1, which drops old versions in time; $5"
 		fi

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154,SC2034
 # The options that say which kernel runs on what, for scripts/boot and scripts/kunit.
 
-source=patched smp=2 accel=auto
+source=patched smp=2 accel=auto pmu=''
 select_arch x86_64
 
 # need_number OPTION VALUE MIN MAX
@@ -22,15 +22,16 @@ set_source() {
 guest_option() {
 	taken=2
 	case $1 in
-	--arch | --config | --tree | --smp | --accel) need_value "$@" ;;&
+	--arch | --config | --tree | --smp | --accel | --pmu) need_value "$@" ;;&
 	--arch) select_arch "$2" ;;
 	--config) select_config "$2" ;;
 	--tree) set_source "$(realpath -m -- "$2")" ;;
 	--smp) need_number "$1" "$2" 1 16; smp=$2 ;;
 	--accel) accel=$2 ;;
+	--pmu) pmu=$2 ;;
 	--unpatched) set_source unpatched; taken=1 ;;
 	-h | --help) usage ;;
-	--arch=* | --config=* | --tree=* | --smp=* | --accel=*)
+	--arch=* | --config=* | --tree=* | --smp=* | --accel=* | --pmu=*)
 		guest_option "${1%%=*}" "${1#*=}"
 		taken=1
 		;;

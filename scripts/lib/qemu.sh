@@ -4,16 +4,27 @@
 
 # shellcheck source=scripts/lib/kvm.sh
 . "$root/scripts/lib/kvm.sh"
+# shellcheck source=scripts/lib/model.sh
+. "$root/scripts/lib/model.sh"
 
-# select_machine auto|kvm|tcg CPUS ICOUNT: set the array "machine_args", and
-# "kernel_args". ICOUNT is empty, or anything else to count instructions exactly.
+# select_machine auto|kvm|tcg CPUS ICOUNT: set "emulator", the array "machine_args",
+# and "kernel_args". ICOUNT is empty, or anything else to count instructions exactly.
+# "pmu" may name a PMU model.
 select_machine() {
-	local icount=$3 obstacle
+	local icount=$3 obstacle cpu=max
 	case $1 in
 	auto | kvm) obstacle=$(kvm_obstacle) ;;
 	tcg) obstacle="--accel tcg was given" ;;
 	*) bad_usage "unknown accelerator '$1': there are auto, kvm and tcg" ;;
 	esac
+	emulator=qemu-system-$machine
+	if [[ ${pmu-} ]]; then
+		cpu=$(model_cpu "$pmu")
+		[[ $arch == x86_64 ]] || bad_usage "--pmu models an Intel PMU, and needs --arch x86_64"
+		[[ $1 != kvm ]] || bad_usage "--pmu needs emulation, and does not go with --accel kvm"
+		emulator=$(model_program)
+		obstacle="the PMU is a model of $pmu"
+	fi
 	if [[ -z $obstacle ]]; then
 		say "using KVM with the host's PMU: the host has hardware virtualization and a core PMU"
 		machine_args=(-accel kvm -cpu "host,pmu=on")
@@ -21,7 +32,7 @@ select_machine() {
 		die "cannot use KVM: $obstacle"
 	else
 		say "using emulation: $obstacle"
-		machine_args=(-accel tcg -cpu max)
+		machine_args=(-accel tcg -cpu "$cpu")
 		# With a thread for each CPU, QEMU may run a stale breakpoint while x86
 		# patches a static key, and the guest oopses.
 		[[ $arch != x86_64 ]] || machine_args[1]+=,thread=single
@@ -38,13 +49,19 @@ select_machine() {
 	machine_args+=(-smp "$2,sockets=$2")
 }
 
+# Have the program that select_machine chose.
+need_emulator() {
+	need_tools "qemu-$arch"
+	[[ -z ${pmu-} ]] || model_build >/dev/null
+}
+
 # guest_command shell|command: set the array "qemu" to a command that boots the
 # files "kernel" and "initramfs", and writes "log", "status" and, without a
 # shell, "stdout" and "stderr".
 guest_command() {
 	local console=ttyS0 bus=pci ports=(status) port
 	[[ $arch != arm64 ]] || console=ttyAMA0 bus=device
-	qemu=("qemu-system-$machine" "${machine_args[@]}" -m 1024
+	qemu=("$emulator" "${machine_args[@]}" -m 1024
 		-nodefaults -no-user-config -display none -nic none -no-reboot
 		-kernel kernel -initrd initramfs -serial file:log
 		-append "console=$console $kernel_args kunit.autorun=0"
@@ -64,6 +81,6 @@ guest_command() {
 kernel_complaint() {
 	local starts='WARNING:|BUG:|kernel BUG|Oops|Internal error:|Kernel panic|UBSAN:'
 	starts+='|-+\[ cut here|INFO: task .* blocked|rcu: INFO:|watchdog: BUG:'
-	starts+='|kmemleak: [0-9]+ new suspected'
+	starts+='|kmemleak: [0-9]+ new suspected|unchecked MSR access error'
 	grep -aE -m1 "^(\[[^]]*\] *)*($starts)" "$1" | tr -d '\r' || true
 }

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# QEMU with the Intel PMU model of qemu/. See docs/intel-model.md.
+
+# -O1 takes less time to build, and the guest runs in generated code anyway. The
+# firmware is that of the installed QEMU; a prefix that holds it would make QEMU
+# look for it beside the program instead.
+model_options=(
+	--cc='ccache gcc' --cxx=false --target-list=x86_64-softmmu --without-default-features
+	--without-default-devices --with-devices-x86_64=model --enable-tcg --disable-docs
+	--disable-tools --disable-debug-info --disable-install-blobs --disable-werror
+	--disable-qom-cast-debug --with-git-submodules=ignore --extra-cflags=-O1
+	--firmwarepath=/usr/share/qemu:/usr/share/seabios --prefix=/nonexistent
+)
+
+# model_cpu NAME: print the value of QEMU's -cpu for --pmu NAME.
+model_cpu() {
+	# Linux would idle in MWAIT, which does not halt an emulated CPU that has siblings.
+	local cpu=max,vendor=GenuineIntel,family=6,monitor=off,x-intel-pmu=on
+	case ${1%-unmarked} in
+	icelake) cpu+=,model=106,stepping=6 ;;
+	sapphirerapids) cpu+=,model=143,stepping=8,x-topdown-level2=on ;;
+	*) bad_usage "unknown PMU '$1': there are icelake and sapphirerapids, and each with -unmarked" ;;
+	esac
+	[[ $1 == *-unmarked ]] || cpu+=,x-topdown-test=on
+	echo "$cpu"
+}
+
+# patch_qemu SOURCE FOLDER: apply the patches that FOLDER/series lists.
+patch_qemu() {
+	local patches file
+	root=$2 read_series
+	for file in "${patches[@]}"; do
+		patch -d "$1" -p1 -sf -F0 -i "$file" || die "conflict: $file does not apply to QEMU"
+	done
+}
+
+# unpack_qemu FOLDER: Debian's source. Its patches make 7.2 into the stable release.
+unpack_qemu() {
+	local name file
+	for name in "$qemu_tarball $qemu_sha256" "$qemu_debian_tarball $qemu_debian_sha256"; do
+		file=$(debian_tarball "$qemu_suite" "$qemu_package" "${name% *}" "${name#* }" \
+			"get it from Debian's snapshot archive and put it in $cache/downloads")
+		tar --no-same-owner -xf "$file" -C "$1" --transform 's,^qemu-[^/]*,.,S'
+	done
+	patch_qemu "$1" "$1/debian/patches"
+}
+
+fill_model() {
+	local src=$cache/build/qemu
+	need_tools source model
+	lock "$src.lock"
+	rm -rf "$src"
+	mkdir -p "$src/build"
+	need_space "$src" 500
+	unpack_qemu "$src"
+	patch_qemu "$src" "$root/qemu"
+	cp "$root/qemu/devices.mak" "$src/configs/devices/x86_64-softmmu/model.mak"
+
+	cd "$src/build" || exit
+	export PATH=$system_path CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$src CCACHE_NOHASHDIR=1
+	logged "configuring QEMU" ../configure "${model_options[@]}"
+	logged "building QEMU with the PMU model" ninja -j "$(nproc)" qemu-system-x86_64
+	cp qemu-system-x86_64 "$1"
+	rm -rf "$src"
+}
+
+model_key() {
+	digest "$qemu_sha256" "$qemu_debian_sha256" "${model_options[@]}" "$(digest_files "$root/qemu")"
+}
+
+# Print where the program is, or will be once model_build has run.
+model_program() {
+	echo "$cache/products/qemu-$(model_key)/qemu-system-x86_64"
+}
+
+# Print a folder with the program "qemu-system-x86_64".
+model_build() {
+	product qemu "$(model_key)" fill_model
+}
