@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154,SC2034
-# A copy of this repository that is pinned to a toy kernel of four files, with a
+# A copy of this repository that is pinned to a toy kernel of five files, with a
 # series of three patches, a cache of its own, and a space in its path.
 
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
@@ -23,6 +23,10 @@ make_toy() (
 	printf 'VERSION = %s\nPATCHLEVEL = %s\nSUBLEVEL = %s\n' "$major" "$minor" "$stable" >linux/Makefile
 	echo 'mainmenu "Toy"' >linux/Kconfig
 	echo PERF >linux/MAINTAINERS
+	mkdir linux/scripts
+	cat >linux/scripts/get_maintainer.pl <<-'EOF'
+		print qq("Keeper, A." <keeper\@example.org> (maintainer:TOY)\n), "list\@example.org (open list)\n";
+	EOF
 	seq 20 >linux/kernel/events/core.c
 	tarball=cache/perf-relations/downloads/$linux_tarball
 	tar -cJf "$tarball" linux
@@ -46,6 +50,10 @@ make_toy() (
 	printf '%s\n' "linux_sha256=$(sha256sum <"$tarball" | cut -c1-64)" linux_megabytes=1 \
 		"linux_git=file://$tmp/toy/linux" >>"$repo/configs/pin"
 	printf 'toy: Count in words\n\nThe reason.\n' >"$repo/cover-letter.txt"
+	mkdir "$repo/covers"
+	printf 'toy: Spell\n\nWhy to spell.\n' >"$repo/covers/words.txt"
+	printf 'toy: Run\n\nWhy to run.\n' >"$repo/covers/runs.txt"
+	printf 'words\nruns  toy: Add a suite\n' >"$repo/configs/topics"
 	git init -q "$repo"
 	XDG_CACHE_HOME=$PWD/cache "$repo/scripts/export" patched 2>/dev/null
 	commit "$repo" Start

@@ -40,13 +40,17 @@ unpack_base() {
 	fi
 }
 
+# Print the release, such as 7.3.8, of the kernel Makefile on standard input.
+makefile_version() {
+	awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'
+}
+
 # import_base SOURCE
 import_base() (
 	dir=$(mktemp -d "$tmp/base.XXXXXX")
 	need_space "$cache" $((2 * linux_megabytes))
 	unpack_base "$1" "$dir"
-	version=$(awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }' \
-		"$dir/Makefile" 2>/dev/null || true)
+	version=$(makefile_version 2>/dev/null <"$dir/Makefile" || true)
 	[[ $version == "$linux_version" ]] ||
 		die "the source is not Linux $linux_version: its Makefile gives '$version'"
 

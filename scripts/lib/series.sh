@@ -33,9 +33,25 @@ commit_as_series_author() {
 	export GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL
 }
 
-# commit_series OBJECTS BASE: write the patches as commits on BASE into the git
-# object folder OBJECTS, and print the last. git am runs in a scratch repository
-# with no files checked out, so a conflict leaves nothing to undo.
+# commit_as_user FOLDER: have git commit, in this process only, as the identity that
+# is configured for FOLDER. Fails if there is none.
+commit_as_user() {
+	local ident
+	ident=$(git -C "$1" -c user.useConfigOnly=true var GIT_COMMITTER_IDENT 2>/dev/null) || return
+	ident=${ident%>*}
+	export GIT_COMMITTER_NAME=${ident% <*} GIT_COMMITTER_EMAIL=${ident##*<}
+}
+
+# port_for TREE COMMIT: print the patch in ports/ that COMMIT's release needs, if any.
+port_for() {
+	local version
+	version=$(git -C "$1" cat-file blob "$2:Makefile" 2>/dev/null | makefile_version || true)
+	[[ ! -f $root/ports/${version%.*}.patch ]] || echo "$root/ports/${version%.*}.patch"
+}
+
+# commit_series OBJECTS BASE [GIT-AM-OPTION...]: write the patches as commits on BASE
+# into the git object folder OBJECTS, and print the last. git am runs in a scratch
+# repository with no files checked out, so a conflict leaves nothing to undo.
 commit_series() (
 	dir=$(mktemp -d "$tmp/am.XXXXXX")
 	plain_git init -q "$dir"
@@ -45,12 +61,11 @@ commit_series() (
 	say "applying ${#patches[@]} patches"
 	plain_git update-ref HEAD "$2"
 	plain_git read-tree HEAD
-	for patch in "${patches[@]}"; do
-		if ! plain_git am -q --committer-date-is-author-date "$patch" &>"$dir.log"; then
-			grep -v -e '^hint:' -e 'git am --' "$dir.log" >&2
-			die "conflict: ${patch#"$root"/} does not apply; nothing was changed"
-		fi
-	done
+	if ! plain_git am -q --committer-date-is-author-date "${@:3}" "${patches[@]}" &>"$dir.log"; then
+		grep -v -e '^hint:' -e 'git am --' "$dir.log" >&2
+		patch=${patches[$(plain_git rev-list --count "$2..HEAD")]}
+		die "conflict: ${patch#"$root"/} does not apply; nothing was changed"
+	fi
 	plain_git rev-parse HEAD
 )
 

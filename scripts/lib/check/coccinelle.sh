@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# The base's coccicheck, on a folder that has the touched files only.
+# The base's coccicheck, on the functions that the series adds or changes.
 
 # cocci_reports FOLDER SCRIPT
 cocci_reports() (
@@ -11,14 +11,33 @@ cocci_reports() (
 	sed -En 's,^\./([^ :]+:[0-9]+:),\1,p' "$1.log"
 )
 
+# changed_functions -|+ FOLDER FILE...: write the FILEs as the base (-) or the series
+# (+) has them, with blank lines for the body of each function that is the same in both.
+changed_functions() {
+	local file
+	mkdir -p "$2"
+	for file in "${@:3}"; do
+		mkdir -p "$2/${file%/*}"
+		store_git -C / diff-tree -p -U1000000 "$base" "$tree_id" -- "$file" | awk -v side="$1" '
+			function flush() { for (i = 0; i < n; i++) print changed ? body[i] : ""; n = 0 }
+			!started { started = /^@@/; next }
+			{ mark = substr($0, 1, 1); text = substr($0, 2) }
+			mark != " " { changed = 1; if (mark != side) next }
+			inside && text !~ /^}/ { body[n++] = text; next }
+			{ flush(); print text; inside = text == "{" }
+			text == "" { changed = 0 }
+			END { flush() }' >"$2/$file"
+	done
+}
+
+# coccinelle_findings FILE...: each script takes long to start, so it gets all FILEs.
 coccinelle_findings() {
 	local script files new=$tmp/cocci-new old=$tmp/cocci-old
 	say "running coccinelle on $# files"
-	tree_files "$new" "$@"
-	mapfile -t files < <(in_base "$@")
-	select_tree unpatched
-	tree_files "$old" COPYING "${files[@]}"
-	tree_files "$tmp/cocci" scripts/coccicheck scripts/coccinelle
+	mapfile -t files < <({ printf '%s\n' "$@"; touched '*.h'; } | sort -u)
+	changed_functions + "$new" "${files[@]}"
+	changed_functions - "$old" "${files[@]}"
+	tree_id=$base tree_files "$tmp/cocci" scripts/coccicheck scripts/coccinelle
 	# One script at a time, since those with OCaml in them need its compiler and
 	# would end the run.
 	while read -r script; do
@@ -31,11 +50,34 @@ coccinelle_findings() {
 		xargs -d '\n' grep -LE '(script|initialize): *ocaml' | sort)
 }
 
+# cocci_key FILE: spatch may also read the headers beside FILE and under include/.
+cocci_key() {
+	local headers
+	mapfile -t headers < <(touched 'include/*.h' "${1%/*}/*.h")
+	digest "$base" "$spatch" "$1" "$(tree_digest '' "$1" "${headers[@]}")" \
+		"$(digest_files "${BASH_SOURCE[0]}")"
+}
+
+findings_in_file() {
+	awk -F: -v file="$1" '$1 == file' "$tmp/cocci.findings"
+}
+
 run_coccinelle() {
-	local files
+	local spatch files file dir stale=() findings=()
+	local -A keys
+	spatch=$(spatch --version)
 	select_tree patched
-	mapfile -t files < <(touched "$base" "$tree_id" '*.[ch]')
+	mapfile -t files < <(touched '*.[ch]')
 	((${#files[@]})) || return 0
-	cached_verdict "coccinelle: ${#files[@]} files" \
-		"$base$(spatch --version)$(tree_digest '' "${files[@]}")" coccinelle_findings "${files[@]}"
+	for file in "${files[@]}"; do
+		keys[$file]=$(cocci_key "$file")
+		touch -c "$cache/products/coccinelle-${keys[$file]}"
+		[[ -d $cache/products/coccinelle-${keys[$file]} ]] || stale+=("$file")
+	done
+	((${#stale[@]} == 0)) || coccinelle_findings "${stale[@]}" >"$tmp/cocci.findings"
+	for file in "${files[@]}"; do
+		dir=$(product coccinelle "${keys[$file]}" fill_findings findings_in_file "$file")
+		findings+=("$dir/findings")
+	done
+	verdict "coccinelle: ${#files[@]} files" "$(cat "${findings[@]}")"
 }

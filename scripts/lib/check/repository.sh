@@ -18,6 +18,12 @@ run_generated() {
 	done
 }
 
+run_topics() {
+	local errors
+	errors=$("$root/scripts/mbox" --topics 2>&1) && errors=''
+	verdict topics "$errors"
+}
+
 run_tags() {
 	local patch findings=''
 	for patch in "${patches[@]}"; do

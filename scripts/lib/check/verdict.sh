@@ -27,9 +27,14 @@ cached_verdict() {
 	verdict "$1" "$(<"$dir/findings")"
 }
 
-# touched FROM TO PATTERN...: the files that TO adds or changes, but for tools/.
+# changed_since BEFORE PATTERN...: the files that the selected tree adds or changes.
+changed_since() {
+	store_git -C / diff-tree -r --name-only --diff-filter=d "$1" "$tree_id" -- "${@:2}"
+}
+
+# touched PATTERN...: the series' files in the selected tree, but for tools/.
 touched() {
-	store_git -C / diff-tree -r --name-only --diff-filter=d "$1" "$2" -- "${@:3}" ':!tools'
+	changed_since "$base" "$@" ':!tools'
 }
 
 # in_base FILE...: those of the FILEs that the base has.
@@ -43,4 +48,19 @@ new_findings() {
 	awk '{ key = $0; gsub(/[0-9]+/, "", key) }
 	     FILENAME == ARGV[1] { old[key]++; next }
 	     old[key]-- <= 0' "$1" "$2"
+}
+
+# added_findings BEFORE FUNCTION FILE...: what "FUNCTION FILE..." prints for the
+# selected tree, less what it prints for the tree BEFORE. An error always counts.
+added_findings() {
+	local files log
+	log=$(mktemp "$tmp/findings.XXXXXX")
+	"${@:2}" >"$log"
+	mapfile -t files < <(store_git -C / ls-tree --name-only "$1" -- "${@:3}")
+	if [[ ! -s $log || ${#files[@]} == 0 ]] || grep -q '^error:' "$log"; then
+		cat "$log"
+	else
+		tree_id=$1 "$2" "${files[@]}" >"$log.before"
+		new_findings "$log.before" "$log"
+	fi
 }
