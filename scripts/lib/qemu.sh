@@ -44,6 +44,11 @@ select_machine() {
 	# host leaves it no clock finer than the tick.
 	x86_64) kernel_args+=" pmtmr=0x608 no_timer_check tsc=reliable" ;;
 	esac
+	# An emulated TSC is then the host's, which a guest on a busy host can take for
+	# many times slower than it is. BogoMIPS are twice its MHz.
+	if [[ $arch == x86_64 && $obstacle && -z $icount && -z $cross ]]; then
+		kernel_args+=$(awk '/^bogomips/ { printf " tsc_early_khz=%d", $3 * 500; exit }' /proc/cpuinfo)
+	fi
 	[[ -z $icount ]] || machine_args+=(-icount "shift=0,sleep=off")
 	# Without ACPI, the firmware tells the kernel of one CPU in each socket.
 	machine_args+=(-smp "$2,sockets=$2")
