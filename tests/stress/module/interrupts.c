@@ -117,7 +117,7 @@ int stress_interrupts_start(u64 seed)
 			      HRTIMER_MODE_REL_PINNED_HARD);
 	}
 
-	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "stress:online", cpu_comes, cpu_goes);
+	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "stress", cpu_comes, cpu_goes);
 	if (hotplug_state < 0)
 		return hotplug_state;
 

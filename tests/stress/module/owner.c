@@ -90,7 +90,8 @@ static bool check_departure(struct home *self, int epoch, int flagged, u64 befor
 			continue;
 
 		if (stopped)
-			expect(epoch, member_set_coexist(&self->members[i]) == -ENODEV, "member %d", i);
+			expect(epoch, member_set_coexist(&self->members[i]) == -ENODEV,
+			       "member %d", i);
 		count = member_read(&self->members[i]);
 		expect(epoch, count == ticks * (i + 1),
 		       "member %d has %llu after %llu ticks; %d left, flags %#x",

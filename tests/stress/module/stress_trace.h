@@ -9,12 +9,11 @@
 #include <linux/tracepoint.h>
 
 DECLARE_EVENT_CLASS(stress_interrupt,
-	TP_PROTO(u64 weight),
-	TP_ARGS(__perf_count(weight)),
-	TP_STRUCT__entry(__field(u64, weight)),
-	TP_fast_assign(__entry->weight = weight;),
-	TP_printk("weight=%llu", __entry->weight)
-);
+		    TP_PROTO(u64 weight),
+		    TP_ARGS(__perf_count(weight)),
+		    TP_STRUCT__entry(__field(u64, weight)),
+		    TP_fast_assign(__entry->weight = weight;),
+		    TP_printk("weight=%llu", __entry->weight));
 
 DEFINE_EVENT(stress_interrupt, stress_enter, TP_PROTO(u64 weight), TP_ARGS(weight));
 DEFINE_EVENT(stress_interrupt, stress_leave, TP_PROTO(u64 weight), TP_ARGS(weight));

@@ -163,22 +163,24 @@ static void check_target(int target, long depth, enum kind kind)
 	tally(kind);
 }
 
-static void check_interrupts(struct ledger *ledger, int *fds)
+static void check_twins(struct ledger *ledger)
 {
 	__u64 a, b;
 
-	if (fds[ENTER] >= 0) {
-		a = read_count(fds[ENTER]);
-		shared->tally[IRQ_EDGE] += a % STRESS_NMI_WEIGHT;
-		shared->tally[NMI_EDGE] += a / STRESS_NMI_WEIGHT;
-	}
+	if (this.fds[TWIN_B] < 0 || !read_target(TWIN_A, &a) || !read_target(TWIN_B, &b))
+		return;
 
-	if (fds[TWIN_B] >= 0 && read_target(TWIN_A, &a) && read_target(TWIN_B, &b)) {
-		require(a == b && a <= ledger->all_work, "%llu and %llu of %llu",
-			a, b, ledger->all_work);
-		if (a && a < ledger->all_work)
-			tally(OVERFLOW_GATE);
-	}
+	require(a == b && a <= ledger->all_work, "%llu and %llu of %llu", a, b, ledger->all_work);
+	if (a && a < ledger->all_work)
+		tally(OVERFLOW_GATE);
+}
+
+static void tally_interrupts(int toggler)
+{
+	__u64 count = toggler < 0 ? 0 : read_count(toggler);
+
+	shared->tally[IRQ_EDGE] += count % STRESS_NMI_WEIGHT;
+	shared->tally[NMI_EDGE] += count / STRESS_NMI_WEIGHT;
 }
 
 void checker_round(int index)
@@ -195,7 +197,7 @@ void checker_round(int index)
 	this = (struct round){ ledger, shared->pmu_epoch, new_seed() };
 	memset(this.fds, -1, sizeof(this.fds));
 	open_exact_gate(this.fds, ledger->mode);
-	if (below(2))
+	if (below(4))
 		open_wild_gate(this.fds);
 
 	pool.ledger = ledger;
@@ -206,9 +208,14 @@ void checker_round(int index)
 		depth = walk(ledger, depth, 0);
 		check_target(HITS, depth, EXACT_HITS);
 		check_target(TICKS, depth, EXACT_COUNTER);
+		check_twins(ledger);
 		between_walks(ledger);
+
+		/* A new round can use the PMU again. */
+		if (shared->pmu_epoch != this.epoch)
+			break;
 	}
-	check_interrupts(ledger, this.fds);
+	tally_interrupts(this.fds[ENTER]);
 
 	this.over = true;
 	pthread_join(meddler, NULL);

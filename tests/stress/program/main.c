@@ -242,7 +242,7 @@ static void find_tracepoints(void)
 	};
 }
 
-static long number(const char *text)
+static long parse(const char *text)
 {
 	char *end;
 	long value = strtol(text, &end, 10);
@@ -265,9 +265,9 @@ int main(int argc, char **argv)
 	if (argc != 4)
 		errx(2, "usage: stress SEED SECONDS OVERTIME");
 
-	random_state = number(argv[1]);
-	seconds = number(argv[2]);
-	overtime = number(argv[3]);
+	random_state = parse(argv[1]);
+	seconds = parse(argv[2]);
+	overtime = parse(argv[3]);
 	memset(shared, 0, sizeof(*shared));
 	must(dup2(must(open(BASE_FILE, O_WRONLY), BASE_FILE), TICK_FD), "dup2");
 	find_tracepoints();

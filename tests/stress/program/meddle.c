@@ -123,7 +123,8 @@ static void used(long result, enum kind kind)
 	if (result >= 0)
 		tally(kind);
 	else
-		require(errno == ENODEV || errno == ECHILD || errno == EBADF, "%s", strerror(errno));
+		require(errno == ENODEV || errno == ECHILD || errno == EBADF,
+			"%s", strerror(errno));
 }
 
 void meddle(struct pool *pool)
