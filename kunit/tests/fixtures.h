@@ -23,6 +23,14 @@
 #define PERF_EXPECT_ERR(test, ptr, err)					\
 	KUNIT_EXPECT_EQ(test, PTR_ERR_OR_ZERO(ptr), err)
 
+#define PERF_EXPECT_NEAR(test, got, want, slack)				\
+	do {									\
+		u64 __got = (got), __want = (want);				\
+										\
+		KUNIT_EXPECT_LE_MSG(test, abs_diff(__got, __want), slack,	\
+				    "%s is %llu, not %llu", #got, __got, __want); \
+	} while (0)
+
 struct perf_test_group {
 	struct perf_event	*leader;
 	struct perf_event	*a;
