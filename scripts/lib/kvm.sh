@@ -65,8 +65,6 @@ kvm_obstacle() {
 	local arm_pmus=("$host_pmus"/armv[89]_*)
 	if [[ $cross ]]; then
 		echo "the host is not $arch; KVM needs the host's own architecture as --arch"
-	elif [[ $icount ]]; then
-		echo "instructions are counted exactly only under emulation; for KVM, drop --icount"
 	elif [[ -d $host_pmus/cpu_core || -d $host_pmus/cpu_atom ]]; then
 		# Before the rest, which is not worth mending on such a host. KVM also
 		# clears enable_pmu there, whatever it was given.
@@ -89,5 +87,8 @@ kvm_obstacle() {
 		# KVM takes the PMU of the core on which QEMU happens to start.
 		echo "the host's CPU is hybrid, and a guest's counters stop on all but one kind" \
 			"of core; run this under $(pinning_choices "${arm_pmus[@]}")"
+	elif [[ $icount ]]; then
+		# Last, since scripts/kunit asks for it because of one of the above.
+		echo "instructions are counted exactly only under emulation; for KVM, drop --icount"
 	fi
 }
