@@ -41,7 +41,9 @@ complaints() {
 	local log
 	log=$(mktemp "$tmp/make.XXXXXX")
 	"$@" -s -k "${make_args[@]}" &>"$log" || echo "error: make failed: $(tail -n 5 "$log")"
-	sed -En 's,^[^ :]*\.\./linux/,,; s,'"${slot//,/.}"'/linux/,,; /(warning|error):/Ip' "$log" | sort -u
+	# perf's build remarks on each header of tools/ that lags behind the kernel's.
+	sed -En -e 's,^[^ :]*/linux/(include|arch|kernel|drivers|samples|tools)/,\1/,' \
+		-e '/Kernel ABI header/d; /(warning|error):/Ip' "$log" | sort -u
 }
 
 # kernel_warnings FILE...: compile them with W=1, which also runs kernel-doc.
