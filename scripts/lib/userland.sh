@@ -9,12 +9,13 @@ sysroot_packages=(
 	zlib1g zlib1g-dev liblzma5 liblzma-dev libbz2-1.0 libzstd1 libzstd-dev
 )
 
-fill_sysroot() {
+# unpack_packages FOLDER ARG...: unpack there what "apt-get ARG..." downloads for
+# the guest's architecture.
+unpack_packages() {
 	local deb link
 	on_debian || die "an $arch guest on this host needs Debian's archive, and this is not Debian"
 	logged "downloading Debian's $debian_arch programs and libraries" \
-		debian_get "$1/apt" deb "$debian_arch" "$(os_release VERSION_CODENAME)" \
-		download "${sysroot_packages[@]}"
+		debian_get "$1/apt" deb "$debian_arch" "$(os_release VERSION_CODENAME)" "${@:2}"
 	mkdir -p "$1"/usr/{bin,lib}
 	ln -s usr/bin usr/lib "$1"
 	for deb in "$1"/apt/*.deb; do
@@ -34,7 +35,8 @@ select_sysroot() {
 	sysroot_ldflags=()
 	if [[ $cross ]]; then
 		sysroot=$(product "sysroot-$arch" \
-			"$(digest "$(os_release VERSION_CODENAME)" "${sysroot_packages[@]}")" fill_sysroot)
+			"$(digest "$(os_release VERSION_CODENAME)" "${sysroot_packages[@]}")" \
+			unpack_packages download "${sysroot_packages[@]}")
 		sysroot_cflags=(-isystem "$sysroot/usr/include" -isystem "$sysroot/usr/include/$triple")
 		sysroot_ldflags=("-L$sysroot/usr/lib/$triple" "-Wl,-rpath-link,$sysroot/usr/lib/$triple")
 	fi
