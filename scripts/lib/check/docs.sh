@@ -7,7 +7,7 @@ run_uapi() {
 	select_tree patched
 	for header in $(touched include/uapi); do
 		verdict "uapi: tools/ has the same $header" \
-			"$(store_git diff "$tree_id:$header" "$tree_id:tools/$header" 2>&1 | head -n 40)"
+			"$(store_git diff "$tree_id:$header" "$tree_id:tools/$header" 2>&1)"
 	done
 }
 
