@@ -22,7 +22,4 @@
 /* What a hit of stress_enter counts for in an NMI. Elsewhere it is 1. */
 #define STRESS_NMI_WEIGHT	(1ULL << 32)
 
-/* Cycles or nanoseconds. Much less, and an emulated CPU does nothing but overflow. */
-#define STRESS_PERIOD		3000000
-
 #endif /* STRESS_ABI_H */

@@ -49,12 +49,15 @@ static void create(struct home *self, struct home *home, struct member *m)
 	attr.disabled = !below(self, 4);
 	attr.pinned = !below(self, 8);
 
-	if (member_get(leader)) {
-		member_create(home, m, &attr, leader->event);
-		member_put(leader);
-	} else {
+	if (!member_get(leader)) {
 		member_create(home, m, &attr, NULL);
+		return;
 	}
+
+	/* x86's event_init() follows the leader's pmu, which a removal can make NULL. */
+	if (attr.type != PERF_TYPE_HARDWARE || leader->event->attr.type != STRESS_PMU)
+		member_create(home, m, &attr, leader->event);
+	member_put(leader);
 }
 
 static void change(struct home *self, struct member *m)

@@ -19,6 +19,9 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(stress_enter);
 #define MAX_DELAY_NS		(300 * NSEC_PER_USEC)
 #define LOCKS_PER_HANDOVER	16
 
+static uint period;
+module_param(period, uint, 0);
+
 static DEFINE_PER_CPU(struct hrtimer, timer);
 static DEFINE_PER_CPU(struct perf_event *, cycles);
 static DEFINE_PER_CPU(u64, draws);
@@ -73,7 +76,7 @@ static int cpu_comes(unsigned int cpu)
 		.type		= PERF_TYPE_HARDWARE,
 		.size		= sizeof(attr),
 		.config		= PERF_COUNT_HW_CPU_CYCLES,
-		.sample_period	= STRESS_PERIOD + draw(STRESS_PERIOD),
+		.sample_period	= period + draw(period),
 		.pinned		= 1,
 	};
 

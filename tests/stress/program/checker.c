@@ -59,13 +59,10 @@ static void open_exact_gate(int *fds, __u32 mode)
 /* Nobody knows when overflows move this gate, but its two targets have to agree. */
 static void open_wild_gate(int *fds)
 {
-	struct perf_event_attr cycles = { HARDWARE(CPU_CYCLES), .sample_period = STRESS_PERIOD };
-	struct perf_event_attr clock = { SOFTWARE(TASK_CLOCK), .sample_period = STRESS_PERIOD };
+	struct perf_event_attr cycles = { HARDWARE(CPU_CYCLES), .sample_period = shared->period };
+	struct perf_event_attr clock = { SOFTWARE(TASK_CLOCK), .sample_period = shared->period };
 
-	if (!have_pmu())
-		return;
-
-	clock.sample_period += below(STRESS_PERIOD);
+	clock.sample_period += below(2 * shared->period);
 	fds[WILD_ON] = open_member(cycles, PERF_TOGGLE_ON, NEW_GATE, -1);
 	fds[WILD_OFF] = open_member(clock, PERF_TOGGLE_OFF, fds[WILD_ON], -1);
 	fds[TWIN_A] = open_member(COUNTER(), PERF_TOGGLE_TARGET, fds[WILD_ON], -1);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: stress SEED SECONDS OVERTIME
+ * Usage: stress SEED SECONDS OVERTIME PERIOD
  *
  * Starts the actors, watches that each gets on, and prints the tally. It runs
  * for SECONDS, and on a slow machine for up to OVERTIME more, until every kind
@@ -53,10 +53,13 @@ static time_t now(void)
 	return time.tv_sec;
 }
 
-static void nap(unsigned int max_ms)
+/* Wait for work and not for time, so that the mix is the same at any speed. */
+static void await(enum kind kind, unsigned int times)
 {
-	for (int left = below(max_ms); left > 0 && !shared->stop; left -= 100)
-		usleep(1000 * (left < 100 ? left : 100));
+	__u64 end = shared->tally[kind] + times;
+
+	while (shared->tally[kind] < end && !shared->stop)
+		usleep(10000);
 }
 
 static void hotplug_round(int index)
@@ -65,9 +68,9 @@ static void hotplug_round(int index)
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
 		 1 + below(STRESS_CPUS - 1));
-	nap(2000);
+	await(HIT, below(500));
 	write_file(path, "0");
-	nap(300);
+	await(HIT, below(100));
 	write_file(path, "1");
 	tally(HOTPLUG);
 }
@@ -80,25 +83,17 @@ static void load(const char *file, const char *parameters)
 	close(fd);
 }
 
-/* Stay at least until @kind has had its chance, however slow the machine is. */
-static void stay(enum kind kind, unsigned int max_ms)
-{
-	__u64 before = shared->tally[kind];
-
-	nap(max_ms);
-	while (shared->tally[kind] < before + 2 && !shared->stop)
-		usleep(100000);
-}
-
 static void pmu_round(int index)
 {
 	load("stress_pmu.ko", "");
 	shared->pmu_epoch++;
-	stay(EXACT_COUNTER, 4000);
+	await(EXACT_COUNTER, 1 + below(6));
+	pthread_rwlock_wrlock(&shared->pmu_lock);
 	shared->pmu_epoch++;
 	must(syscall(__NR_delete_module, "stress_pmu", 0), "unload stress_pmu");
+	pthread_rwlock_unlock(&shared->pmu_lock);
 	tally(PMU_UNLOAD);
-	nap(200);
+	await(HIT, below(50));
 }
 
 static void groups_round(int index)
@@ -107,7 +102,7 @@ static void groups_round(int index)
 
 	snprintf(parameters, sizeof(parameters), "seed=%u", new_seed());
 	load("stress_groups.ko", parameters);
-	stay(HOTPLUG, 10000);
+	await(HOTPLUG, 2 + below(4));
 	must(syscall(__NR_delete_module, "stress_groups", 0), "unload stress_groups");
 	tally(GROUPS_UNLOAD);
 }
@@ -220,6 +215,17 @@ static void map_shared(void)
 	close(fd);
 }
 
+static void reset_shared(void)
+{
+	pthread_rwlockattr_t attr;
+
+	memset(shared, 0, sizeof(*shared));
+	pthread_rwlockattr_init(&attr);
+	pthread_rwlockattr_setpshared(&attr, PTHREAD_PROCESS_SHARED);
+	pthread_rwlockattr_setkind_np(&attr, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+	pthread_rwlock_init(&shared->pmu_lock, &attr);
+}
+
 /* The last close of a tracepoint waits for a grace period, and all opens with it. */
 static struct perf_event_attr keep(struct perf_event_attr attr)
 {
@@ -262,13 +268,14 @@ int main(int argc, char **argv)
 		walk_after_exec(argv);
 		return EXIT_SUCCESS;
 	}
-	if (argc != 4)
-		errx(2, "usage: stress SEED SECONDS OVERTIME");
+	if (argc != 5)
+		errx(2, "usage: stress SEED SECONDS OVERTIME PERIOD");
 
 	random_state = parse(argv[1]);
 	seconds = parse(argv[2]);
 	overtime = parse(argv[3]);
-	memset(shared, 0, sizeof(*shared));
+	reset_shared();
+	shared->period = parse(argv[4]);
 	must(dup2(must(open(BASE_FILE, O_WRONLY), BASE_FILE), TICK_FD), "dup2");
 	find_tracepoints();
 

@@ -28,9 +28,9 @@ static struct perf_event_attr any_toggler(void)
 {
 	switch (below(8)) {
 	case 0:
-		return ATTR(HARDWARE(CPU_CYCLES), .sample_period = 2 * STRESS_PERIOD);
+		return ATTR(HARDWARE(CPU_CYCLES), .sample_period = 2 * shared->period);
 	case 1:
-		return ATTR(SOFTWARE(CPU_CLOCK), .sample_period = 2 * STRESS_PERIOD);
+		return ATTR(SOFTWARE(CPU_CLOCK), .sample_period = 2 * shared->period);
 	case 2:
 		return ATTR(SOFTWARE(CONTEXT_SWITCHES));
 	case 3:
@@ -101,7 +101,12 @@ static void open_any(struct pool *pool, int place)
 	attr.pinned = leader < 0 && !below(8);
 	attr.read_format = READ_TIMES | below(2) * PERF_FORMAT_GROUP;
 
+	if (attr.type == PERF_TYPE_HARDWARE)
+		hold_pmu();
 	fd = try_open(attr, pid, cpu, leader, 0);
+	if (attr.type == PERF_TYPE_HARDWARE)
+		let_pmu_go();
+
 	if (fd < 0) {
 		require(fd == -EINVAL || fd == -ENODEV || fd == -ENOENT || fd == -ESRCH ||
 			fd == -EBADF, "%s", strerror(-fd));

@@ -40,6 +40,10 @@ struct ledger {
 
 struct shared {
 	atomic_bool	stop;
+	/* Of sampling events, in cycles or nanoseconds. */
+	unsigned int	period;
+	/* See hold_pmu(). */
+	pthread_rwlock_t pmu_lock;
 	/* Odd from after the PMU is loaded until before it is unloaded. */
 	atomic_uint	pmu_epoch;
 	atomic_ullong	tally[NR_KINDS];
@@ -74,11 +78,28 @@ static inline void tally(enum kind kind)
 			     #condition, ##__VA_ARGS__);				\
 	} while (0)
 
+/*
+ * Keep the PMU from being unloaded. The base kernel can crash if, at that moment,
+ * a task inherits an event of it, or a hardware event asks to join one.
+ */
+static inline void hold_pmu(void)
+{
+	pthread_rwlock_rdlock(&shared->pmu_lock);
+}
+
+static inline void let_pmu_go(void)
+{
+	pthread_rwlock_unlock(&shared->pmu_lock);
+}
+
 static inline pthread_t start_thread(void *(*function)(void *), void *argument)
 {
 	pthread_t thread;
-	int error = pthread_create(&thread, NULL, function, argument);
+	int error;
 
+	hold_pmu();
+	error = pthread_create(&thread, NULL, function, argument);
+	let_pmu_go();
 	require(!error, "%s", strerror(error));
 	return thread;
 }
