@@ -2,14 +2,13 @@
 # shellcheck shell=bash disable=SC2154
 # QEMU with the Intel PMU model of qemu/. See docs/intel-model.md.
 
-# -O1 takes less time to build, and the guest runs in generated code anyway. The
-# firmware is that of the installed QEMU; a prefix that holds it would make QEMU
+# The firmware is that of the installed QEMU; a prefix that holds it would make QEMU
 # look for it beside the program instead.
 model_options=(
-	--cc='ccache gcc' --cxx=false --target-list=x86_64-softmmu --without-default-features
+	--cc=model-cc --cxx=false --target-list=x86_64-softmmu --without-default-features
 	--without-default-devices --with-devices-x86_64=model --enable-tcg --disable-docs
 	--disable-tools --disable-debug-info --disable-install-blobs --disable-werror
-	--disable-qom-cast-debug --with-git-submodules=ignore --extra-cflags=-O1
+	--disable-qom-cast-debug --with-git-submodules=ignore
 	--firmwarepath=/usr/share/qemu:/usr/share/seabios --prefix=/nonexistent
 )
 
@@ -48,7 +47,7 @@ unpack_qemu() {
 
 fill_model() {
 	local src=$cache/build/qemu
-	need_tools source model
+	need_tools source build model
 	lock "$src.lock"
 	rm -rf "$src"
 	mkdir -p "$src/build"
@@ -58,7 +57,8 @@ fill_model() {
 	cp "$root/qemu/devices.mak" "$src/configs/devices/x86_64-softmmu/model.mak"
 
 	cd "$src/build" || exit
-	export PATH=$system_path CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$src CCACHE_NOHASHDIR=1
+	# CCACHE_DEPEND saves a run of the preprocessor for each file.
+	export PATH=$root/qemu/bin:$system_path CCACHE_DIR=$cache/ccache CCACHE_DEPEND=1
 	logged "configuring QEMU" ../configure "${model_options[@]}"
 	logged "building QEMU with the PMU model" ninja -j "$(nproc)" qemu-system-x86_64
 	cp qemu-system-x86_64 "$1"
