@@ -166,6 +166,13 @@ static void group_runs_whole_or_not_at_all(struct kunit *test)
 	expect_counting(test, leader, 1);
 }
 
+static bool runs_alone(struct perf_event *leader, struct perf_event *rival)
+{
+	guard(irq)();
+	return leader->state == PERF_EVENT_STATE_ACTIVE &&
+	       rival->state == PERF_EVENT_STATE_INACTIVE;
+}
+
 static void groups_take_turns_on_a_counter(struct kunit *test)
 {
 	const int turns = 6;
@@ -180,10 +187,10 @@ static void groups_take_turns_on_a_counter(struct kunit *test)
 	}
 
 	for (int i = 0; i < turns; i++) {
-		intel_test_loop_until(READ_ONCE(leaders[i % 2]->state) == PERF_EVENT_STATE_ACTIVE);
+		bool has_turn;
 
-		guard(irq)();
-		KUNIT_EXPECT_NE(test, leaders[0]->state, leaders[1]->state);
+		intel_test_loop_until(has_turn = runs_alone(leaders[i % 2], leaders[1 - i % 2]));
+		KUNIT_ASSERT_TRUE(test, has_turn);
 	}
 
 	for (int i = 0; i < ARRAY_SIZE(leaders); i++) {

@@ -71,7 +71,11 @@ static void zero_is_restored(struct kunit *test)
 {
 	struct topdown_group g = task_group(test, current);
 
+	/* First the zero that a group starts with, and then one that was set. */
 	perf_event_enable(g.slots);
+	lend_registers(test, g.slots);
+	expect_held(test, g.slots, zero);
+
 	KUNIT_ASSERT_EQ(test, set(g.slots, zero), 0);
 	lend_registers(test, g.slots);
 
@@ -217,40 +221,39 @@ static void overflow_does_not_count_the_value(struct kunit *test)
 				busy_work[RETIRING]);
 }
 
-static const struct alone_case {
-	const char	*name;
-	bool		stopped;
-	bool		metric_disabled;
-} alone_cases[] = {
-	{ "stopped",			.stopped = true },
-	{ "running" },
-	{ "running, metric disabled",	.metric_disabled = true },
-};
-
-KUNIT_ARRAY_PARAM_DESC(alone, alone_cases, name);
+static void expect_no_metric(struct kunit *test, struct perf_event *slots)
+{
+	PERF_EXPECT_ERR(test, perf_test_try_join(test, INTEL_METRIC_ATTR(RETIRING), slots),
+			-EINVAL);
+	expect_refused(test, slots, -EINVAL);
+}
 
 /* As an ordinary counter, slots starts at minus its period, and not at zero. */
-static void leader_that_ran_alone(struct kunit *test)
+static void leader_that_ran_alone_stays_alone(struct kunit *test)
 {
-	const struct alone_case *c = test->param_value;
 	struct perf_event *slots = task_slots(test, current);
-	struct td_metrics value;
-	u64 count;
 
 	perf_event_enable(slots);
 	pmu_run(test, slots, busy_work);
-	if (c->stopped)
-		perf_event_disable(slots);
-	perf_test_join(test, INTEL_METRIC_ATTR(RETIRING, .disabled = c->metric_disabled), slots);
+	EXPECT_SLOTS(test, perf_test_count(slots), WORK_SLOTS);
+	expect_no_metric(test, slots);
 
-	KUNIT_EXPECT_EQ(test, perf_event_topdown_read(slots, &value), -ENODATA);
+	pmu_run(test, slots, busy_work);
+	perf_event_disable(slots);
+	expect_no_metric(test, slots);
 
-	KUNIT_ASSERT_EQ(test, set(slots, loaded), 0);
-	count = local64_read(&slots->count);
 	perf_event_enable(slots);
 	pmu_run(test, slots, busy_work);
-	expect_registers(test, slots, loaded_and_busy);
-	EXPECT_SLOTS(test, perf_test_count(slots) - count, WORK_SLOTS);
+	EXPECT_SLOTS(test, perf_test_count(slots), 3 * WORK_SLOTS);
+}
+
+/* Its task could wake up at any moment. */
+static void enabled_leader_stays_alone(struct kunit *test)
+{
+	struct perf_event *slots = task_slots(test, perf_test_worker(test)->task);
+
+	perf_event_enable(slots);
+	expect_no_metric(test, slots);
 }
 
 static void clear_on_read_is_refused(struct kunit *test)
@@ -338,7 +341,8 @@ static struct kunit_case perf_topdown_intel_cases[] = {
 	KUNIT_CASE(value_outlasts_a_metric),
 	KUNIT_CASE(level_2_metrics),
 	KUNIT_CASE(overflow_does_not_count_the_value),
-	KUNIT_CASE_PARAM(leader_that_ran_alone, alone_gen_params),
+	KUNIT_CASE(leader_that_ran_alone_stays_alone),
+	KUNIT_CASE(enabled_leader_stays_alone),
 	KUNIT_CASE(clear_on_read_is_refused),
 	KUNIT_CASE(nmi_reads_the_group),
 	{}
