@@ -13,3 +13,5 @@ obj-$(CONFIG_PERF_TOGGLE_INHERIT_KUNIT_TEST) += perf_toggle_inherit_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_KUNIT_TEST) += perf_topdown_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_INTEL_KUNIT_TEST) += perf_topdown_intel_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_GUESTS_KUNIT_TEST) += perf_topdown_guests_kunit.o
+obj-$(CONFIG_PERF_GROUP_LIFETIME_KUNIT_TEST) += perf_group_lifetime_kunit.o
+obj-$(CONFIG_PERF_GROUP_MODEL_KUNIT_TEST) += perf_group_model_kunit.o
