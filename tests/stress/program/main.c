@@ -68,7 +68,7 @@ static void hotplug_round(int index)
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
 		 1 + below(STRESS_CPUS - 1));
-	await(HIT, below(500));
+	await(HIT, below(250));
 	write_file(path, "0");
 	await(HIT, below(100));
 	write_file(path, "1");
