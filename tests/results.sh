@@ -31,7 +31,7 @@ kunit_results() {
 # selftest_results GUEST FOLDER 'PROGRAM...' ARG...: run selftests under scripts/boot.
 selftest_results() {
 	local log=$tmp/selftests.out status=0 program adds=() exact=''
-	[[ " ${*:4} " != *' --icount '* ]] || exact=PERF_TEST_EXACT=1
+	[[ " ${*:4} " != *' --icount '* || ${*:4} == *-unmarked* ]] || exact=PERF_TEST_EXACT=1
 	for program in $3; do
 		adds+=(--add "$2/$program")
 	done
