@@ -36,11 +36,15 @@ static void expect_running_group(struct kunit *test, struct perf_event *leader, 
 	}
 }
 
-/* A call in a task of its own: with @attr a join of @event, else its release. */
+/*
+ * A call in a task of its own: with @attr a join of @event, with @mock the
+ * removal of that PMU, and else the release of @event.
+ */
 struct racer {
 	struct kunit		*test;
 	struct perf_event	*event;
 	struct perf_event_attr	*attr;
+	struct mock_pmu		*mock;
 	struct perf_event	*result;
 	struct kthread_work	work;
 	bool			done;
@@ -52,6 +56,8 @@ static void racer_work(struct kthread_work *work)
 
 	if (racer->attr)
 		racer->result = perf_test_try_join(racer->test, racer->attr, racer->event);
+	else if (racer->mock)
+		mock_pmu_unregister(racer->mock);
 	else
 		perf_test_release(racer->test, racer->event);
 	WRITE_ONCE(racer->done, true);
@@ -89,7 +95,7 @@ static void race(struct kunit *test, struct racer racers[2])
 	const struct race_order *order = test->param_value;
 	struct mutex *mutex = &racers[0].event->ctx->mutex;
 
-	if (order->overtake)
+	if (order && order->overtake)
 		sched_set_fifo_low(workers[1]->task);
 
 	scoped_guard(mutex, mutex) {
@@ -176,6 +182,23 @@ static void split_races_with_move(struct kunit *test)
 		PERF_EXPECT_ERR(test, racers[0].result, -ENODEV);
 	else
 		expect_alone(test, racers[0].result, PERF_EVENT_STATE_ACTIVE);
+}
+
+/* A driver's event_init() follows the PMU of the leader, which is NULL once revoked. */
+static void join_races_with_pmu_removal(struct kunit *test)
+{
+	struct mock_pmu *other = mock_pmu_create(test, "kunit_mock2");
+	struct perf_event *leader = perf_test_event(test, MOCK_ATTR(test));
+	struct racer racers[] = {
+		{ .event = leader, .mock = perf_test_mock(test) },
+		{ .event = leader, .attr = PERF_TEST_ATTR(other->pmu.type) },
+	};
+
+	race(test, racers);
+
+	KUNIT_ASSERT_TRUE(test, IS_ERR(racers[1].result));
+	if (PTR_ERR(racers[1].result) == -ENODEV)
+		KUNIT_EXPECT_EQ(test, atomic_read(&other->inits), 0);
 }
 
 /* CVE-2015-8955: a group spanned two PMUs. A software leader does not show its PMU. */
@@ -418,6 +441,7 @@ static struct kunit_case perf_group_lifetime_cases[] = {
 	KUNIT_CASE_PARAM(two_pmus_race_for_group, race_order_gen_params),
 	KUNIT_CASE_PARAM(software_join_races_with_move, race_order_gen_params),
 	KUNIT_CASE_PARAM(split_races_with_move, race_order_gen_params),
+	KUNIT_CASE(join_races_with_pmu_removal),
 	KUNIT_CASE(software_leader_keeps_second_pmu_out),
 	KUNIT_CASE(join_checks_read_size_of_sibling),
 	KUNIT_CASE_PARAM(unplugged_sibling_outlives_leader, flagging_gen_params),
