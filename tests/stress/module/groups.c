@@ -54,9 +54,7 @@ static void create(struct home *self, struct home *home, struct member *m)
 		return;
 	}
 
-	/* x86's event_init() follows the leader's pmu, which a removal can make NULL. */
-	if (attr.type != PERF_TYPE_HARDWARE || leader->event->attr.type != STRESS_PMU)
-		member_create(home, m, &attr, leader->event);
+	member_create(home, m, &attr, leader->event);
 	member_put(leader);
 }
 
