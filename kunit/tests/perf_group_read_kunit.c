@@ -330,6 +330,35 @@ static void pinned_group_off_pmu_is_busy(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, read_event(g.a), 0);
 }
 
+/* The error state is not only for pinned groups. */
+static void orphan_in_error_is_busy(struct kunit *test)
+{
+	struct perf_event *leader = perf_test_event(test, MOCK_ATTR(test)), *orphan;
+
+	orphan = perf_test_join(test, MOCK_ATTR(test, .config1 = PERF_EV_CAP_SIBLING), leader);
+	perf_test_release(test, leader);
+
+	KUNIT_EXPECT_EQ(test, read_group(orphan), -EBUSY);
+}
+
+static void disabled_pmu_is_left_alone(struct kunit *test)
+{
+	struct reading r = { .leader = run_local_group(test).leader };
+	struct mock_pmu *mock = perf_test_mock(test);
+
+	/* Like perf_pmu_disable() on behalf of another context, which is not exported. */
+	scoped_guard(irq) {
+		struct perf_cpu_pmu_context *cpc = *this_cpu_ptr(mock->pmu.cpu_pmu_context);
+
+		cpc->pmu_disable_count++;
+		take_reading(&r);
+		cpc->pmu_disable_count--;
+	}
+
+	KUNIT_EXPECT_EQ(test, r.ret, -EAGAIN);
+	KUNIT_EXPECT_STREQ(test, mock_pmu_log(mock), "");
+}
+
 static void failed_commit_is_reported(struct kunit *test)
 {
 	struct reading r = { .leader = run_local_group(test).leader };
@@ -464,6 +493,8 @@ static struct kunit_case perf_group_read_cases[] = {
 	KUNIT_CASE(only_own_task_may_read),
 	KUNIT_CASE(inherit_is_refused),
 	KUNIT_CASE(pinned_group_off_pmu_is_busy),
+	KUNIT_CASE(orphan_in_error_is_busy),
+	KUNIT_CASE(disabled_pmu_is_left_alone),
 	KUNIT_CASE(failed_commit_is_reported),
 	KUNIT_CASE(no_nesting_in_add),
 	KUNIT_CASE(no_nesting_in_group_read),
