@@ -9,7 +9,6 @@
 #include <linux/cpu.h>
 #include <linux/module.h>
 #include <linux/sched/clock.h>
-#include <linux/sched/task.h>
 
 #include "fixtures.h"
 
@@ -52,18 +51,8 @@ void perf_test_let_time_pass(void)
 }
 EXPORT_SYMBOL_IF_KUNIT(perf_test_let_time_pass);
 
-static void worker_exit_action(void *data)
-{
-	struct kthread_worker *worker = data;
-	struct task_struct *task = get_task_struct(worker->task);
-
-	kthread_destroy_worker(worker);
-
-	/* A kthread counts as stopped before do_exit() has finished. */
-	while (!READ_ONCE(task->exit_state))
-		schedule_timeout_uninterruptible(1);
-	put_task_struct(task);
-}
+/* A kthread has stopped only after perf_event_exit_task(). */
+KUNIT_DEFINE_ACTION_WRAPPER(worker_exit_action, kthread_destroy_worker, struct kthread_worker *);
 
 /*
  * Start another task to attach events to. It shares the test's CPU, so it is

@@ -67,6 +67,12 @@ static inline void perf_test_disown(struct perf_event *event)
 	event->owner = NULL;
 }
 
+static inline struct perf_event *perf_test_coexist(struct kunit *test, struct perf_event *event)
+{
+	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(event), 0);
+	return event;
+}
+
 int perf_test_init(struct kunit *test);
 int perf_test_other_cpu(struct kunit *test);
 void perf_test_replug_cpu(struct kunit *test, int cpu);

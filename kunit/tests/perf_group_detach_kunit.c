@@ -39,7 +39,7 @@ static void build_group(struct kunit *test, const enum role *roles, int cpu,
 		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ev[i]);
 
 		if (roles[i] == COEXIST)
-			KUNIT_ASSERT_EQ(test, perf_event_set_coexist(ev[i]), 0);
+			perf_test_coexist(test, ev[i]);
 	}
 }
 
@@ -292,16 +292,12 @@ static void pmu_removal_splits(struct kunit *test)
 		KUNIT_EXPECT_EQ_MSG(test, ev[i]->state, PERF_EVENT_STATE_REVOKED, "member %d", i);
 }
 
-static struct perf_event *flag(struct kunit *test, struct perf_event *event)
-{
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(event), 0);
-	return event;
-}
-
 static void move_to_pmu_does_not_split(struct kunit *test)
 {
-	struct perf_event *leader = flag(test, perf_test_event(test, DUMMY_ATTR()));
-	struct perf_event *sibling = flag(test, perf_test_join(test, DUMMY_ATTR(), leader));
+	struct perf_event *leader, *sibling;
+
+	leader = perf_test_coexist(test, perf_test_event(test, DUMMY_ATTR()));
+	sibling = perf_test_coexist(test, perf_test_join(test, DUMMY_ATTR(), leader));
 	struct perf_event *hw = perf_test_join(test, MOCK_ATTR(test), leader);
 
 	KUNIT_EXPECT_EQ(test, leader->nr_siblings, 2);
@@ -317,9 +313,10 @@ static void move_to_pmu_does_not_split(struct kunit *test)
 
 static void move_to_pmu_does_not_revive(struct kunit *test)
 {
-	struct perf_event *leader = flag(test, perf_test_event(test, DUMMY_ATTR()));
+	struct perf_event *leader = perf_test_coexist(test, perf_test_event(test, DUMMY_ATTR()));
 
-	perf_test_release(test, flag(test, perf_test_join(test, DUMMY_ATTR(), leader)));
+	perf_test_release(test,
+			  perf_test_coexist(test, perf_test_join(test, DUMMY_ATTR(), leader)));
 
 	PERF_EXPECT_ERR(test, perf_test_try_join(test, MOCK_ATTR(test), leader), -ENODEV);
 	KUNIT_EXPECT_EQ(test, leader->state, PERF_EVENT_STATE_ERROR);
@@ -330,8 +327,9 @@ static void intact_pinned_group_recovers(struct kunit *test)
 	struct perf_event *others[MOCK_NR_COUNTERS], *leader, *sibling;
 
 	perf_test_take_counters(test, others);
-	leader = flag(test, perf_test_event(test, MOCK_ATTR(test, .pinned = 1, .disabled = 1)));
-	sibling = flag(test, perf_test_join(test, MOCK_ATTR(test), leader));
+	leader = perf_test_event(test, MOCK_ATTR(test, .pinned = 1, .disabled = 1));
+	perf_test_coexist(test, leader);
+	sibling = perf_test_coexist(test, perf_test_join(test, MOCK_ATTR(test), leader));
 	perf_event_enable(leader);
 	KUNIT_ASSERT_EQ(test, leader->state, PERF_EVENT_STATE_ERROR);
 

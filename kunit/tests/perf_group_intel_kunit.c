@@ -62,8 +62,8 @@ static noinline int measure(struct perf_event *leader, unsigned long rounds, u64
 static void expect_counting(struct kunit *test, struct perf_event *leader, int nr)
 {
 	u64 shorter[MAX_MEMBERS], longer[MAX_MEMBERS];
-	/* On hardware, the watchdog's NMI can come in between. */
-	u64 slack = intel_test_on_model() ? 0 : ROUNDS / 20;
+	/* KCSAN adds instructions at random, and on hardware so does the watchdog. */
+	u64 slack = intel_test_on_model() && !IS_ENABLED(CONFIG_KCSAN) ? 0 : ROUNDS / 20;
 
 	KUNIT_ASSERT_GE(test, measure(leader, 1, shorter), nr);
 	KUNIT_ASSERT_GE(test, measure(leader, 1 + ROUNDS, longer), nr);
@@ -89,16 +89,17 @@ static void group_fills_the_counters(struct kunit *test)
 		if (IS_ERR(event))
 			break;
 	}
-	PERF_EXPECT_ERR(test, event, -EINVAL);
-	KUNIT_EXPECT_EQ(test, leader->nr_siblings, nr - 1);
+	/* Assert, since a skip would erase a failed expectation. */
+	KUNIT_ASSERT_EQ(test, PTR_ERR_OR_ZERO(event), -EINVAL);
+	KUNIT_ASSERT_EQ(test, leader->nr_siblings, nr - 1);
 
 	/* With fixed counter 0. The leaf leaves out what only big cores have. */
-	KUNIT_EXPECT_GE(test, nr, nr_general_counters() + 1);
+	KUNIT_ASSERT_GE(test, nr, nr_general_counters() + 1);
 	if (intel_test_on_model())
-		KUNIT_EXPECT_EQ(test, nr, nr_general_counters() + 1);
+		KUNIT_ASSERT_EQ(test, nr, nr_general_counters() + 1);
 
 	perf_event_enable(leader);
-	if (leader->state == PERF_EVENT_STATE_ERROR)
+	if (leader->state == PERF_EVENT_STATE_ERROR && !intel_test_on_model())
 		kunit_skip(test, "another pinned event has a general counter");
 
 	expect_counting(test, leader, nr);
@@ -217,8 +218,8 @@ static struct pair coexisting_pair(struct kunit *test)
 	p.leader = perf_test_event(test, INTEL_ATTR(REF_CYCLES, .pinned = 1, .disabled = 1));
 	p.partner = join(test, INTEL_INSTRUCTIONS, p.leader);
 	p.bystander = join(test, INTEL_INSTRUCTIONS, p.leader);
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(p.leader), 0);
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(p.partner), 0);
+	perf_test_coexist(test, p.leader);
+	perf_test_coexist(test, p.partner);
 
 	perf_event_enable(p.leader);
 	intel_test_loop(ROUNDS);

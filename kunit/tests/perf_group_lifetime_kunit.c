@@ -10,12 +10,6 @@
 
 #include "fixtures.h"
 
-static struct perf_event *coexisting(struct kunit *test, struct perf_event *event)
-{
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(event), 0);
-	return event;
-}
-
 static void expect_alone(struct kunit *test, struct perf_event *event, int state)
 {
 	KUNIT_EXPECT_PTR_EQ(test, event->group_leader, event);
@@ -169,10 +163,10 @@ static void software_join_races_with_move(struct kunit *test)
 /* The same for a split, which the move must not undo. */
 static void split_races_with_move(struct kunit *test)
 {
-	struct perf_event *leader = coexisting(test, perf_test_event(test, DUMMY_ATTR()));
+	struct perf_event *leader = perf_test_coexist(test, perf_test_event(test, DUMMY_ATTR()));
 	struct racer racers[] = {
 		{ .event = leader, .attr = MOCK_ATTR(test) },
-		{ .event = coexisting(test, perf_test_join(test, DUMMY_ATTR(), leader)) },
+		{ .event = perf_test_coexist(test, perf_test_join(test, DUMMY_ATTR(), leader)) },
 	};
 
 	race(test, racers);
@@ -207,7 +201,8 @@ static void software_leader_keeps_second_pmu_out(struct kunit *test)
 	struct mock_pmu *other = mock_pmu_create(test, "kunit_mock2");
 	struct perf_event_attr *attr = PERF_TEST_ATTR(other->pmu.type);
 	struct perf_event *leader = perf_test_event(test, DUMMY_ATTR());
-	struct perf_event *hw = coexisting(test, perf_test_join(test, MOCK_ATTR(test), leader));
+	struct perf_event *hw =
+		perf_test_coexist(test, perf_test_join(test, MOCK_ATTR(test), leader));
 	struct perf_event *survivor = perf_test_join(test, DUMMY_ATTR(), leader);
 
 	PERF_EXPECT_ERR(test, perf_test_try_join(test, attr, leader), -EINVAL);
@@ -257,7 +252,7 @@ static void unplugged_sibling_outlives_leader(struct kunit *test)
 
 	g = perf_test_group(test, perf_test_on_cpu(test, MOCK_ATTR(test), cpu));
 	if (flagging->flagged)
-		coexisting(test, g.a);
+		perf_test_coexist(test, g.a);
 	perf_test_tick(test, 10);
 	perf_test_replug_cpu(test, cpu);
 	perf_test_release(test, g.leader);
@@ -291,7 +286,7 @@ static void exited_sibling_stays_out(struct kunit *test)
 
 	g = perf_test_group(test, perf_test_on_task(test, MOCK_ATTR(test), worker->task));
 	if (flagging->flagged)
-		coexisting(test, g.a);
+		perf_test_coexist(test, g.a);
 	perf_test_worker_exit(test, worker);
 	perf_test_release(test, g.leader);
 
@@ -356,11 +351,11 @@ static void exec_removes_sibling(struct kunit *test)
 	const struct flagging *flagging = test->param_value;
 	struct perf_event *leader, *gone, *plain;
 
-	leader = coexisting(test, perf_test_on_task(test, MOCK_ATTR(test), current));
+	leader = perf_test_coexist(test, perf_test_on_task(test, MOCK_ATTR(test), current));
 	gone = perf_test_join(test, MOCK_ATTR(test, .remove_on_exec = 1), leader);
 	plain = perf_test_join(test, MOCK_ATTR(test), leader);
 	if (flagging->flagged)
-		coexisting(test, gone);
+		perf_test_coexist(test, gone);
 	perf_test_tick(test, 10);
 	exec_self(test);
 	perf_test_tick(test, 5);
@@ -380,7 +375,7 @@ static void exec_removes_leader(struct kunit *test)
 	struct perf_event_attr *attr = MOCK_ATTR(test, .remove_on_exec = 1);
 	struct perf_test_group g = perf_test_group(test, perf_test_on_task(test, attr, current));
 
-	coexisting(test, g.a);
+	perf_test_coexist(test, g.a);
 	perf_test_tick(test, 10);
 	exec_self(test);
 	perf_event_enable(g.a);

@@ -265,7 +265,7 @@ static bool op_read_group(struct run *run, struct member *m, const struct op *op
 	say(run, "read the group of e%d, with room for %d", op->member, room);
 	do {
 		nr = perf_event_read_group_local(event_of(run, m), got, room, NULL, NULL);
-	} while (nr == -EAGAIN);
+	} while (nr == -EAGAIN && !kthread_should_stop());
 
 	if (compare(run, m, "the result", nr, model_read_group(&run->model, m, want, room))) {
 		for (int i = 0; i < nr; i++)

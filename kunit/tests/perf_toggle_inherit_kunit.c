@@ -208,15 +208,16 @@ static void edge_inside_edge_is_not_lost(struct kunit *test)
 static void edge_inside_read_waits_for_count(struct kunit *test)
 {
 	struct perf_event *target = gate_event(test, MOCK_ATTR(test), 0).target;
+	u64 value;
+	int err;
 
 	hit(HIT_ON);
 	scoped_guard(preempt) {
-		u64 value;
-
 		perf_test_tick(test, 1);
 		perf_test_mock(test)->read_hook = (struct mock_hook){ close_gate };
-		KUNIT_EXPECT_EQ(test, perf_event_read_local(target, &value, NULL, NULL), 0);
+		err = perf_event_read_local(target, &value, NULL, NULL);
 	}
+	KUNIT_EXPECT_EQ(test, err, 0);
 	perf_test_tick(test, 2);
 
 	KUNIT_EXPECT_EQ(test, perf_test_count(target), 1);

@@ -199,12 +199,14 @@ static void overflow_does_not_count_the_value(struct kunit *test)
 {
 	struct td_metrics value = { MAX_SLOTS + 1 - WORK_SLOTS * pmu_scale(), loaded.metric };
 	struct topdown_group g = task_group(test, current);
+	struct td_metrics now;
 	u64 count;
 
 	perf_event_enable(g.slots);
 	KUNIT_ASSERT_EQ(test, set_raw(g.slots, value), 0);
 	pmu_run(test, g.slots, busy_work);
-	if (!is_exact() && get(test, g.slots).slots >= value.slots)
+	KUNIT_ASSERT_EQ(test, perf_event_topdown_read(g.slots, &now), 0);
+	if (!is_exact() && now.slots >= value.slots)
 		kunit_skip(test, "the metrics did not overflow at 2^47 slots");
 
 	/* Nothing but the interrupt has updated the count. */

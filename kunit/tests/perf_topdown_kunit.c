@@ -84,7 +84,7 @@ static void survivor_of_split_is_refused(struct kunit *test)
 {
 	struct topdown_group g = task_group(test, current);
 
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(g.metrics[RETIRING]), 0);
+	perf_test_coexist(test, g.metrics[RETIRING]);
 	perf_test_release(test, g.metrics[RETIRING]);
 
 	expect_refused(test, g.slots, -ENODEV);

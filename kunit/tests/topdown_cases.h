@@ -351,8 +351,8 @@ static void split_group_is_refused(struct kunit *test)
 {
 	struct topdown_group g = task_group(test, current);
 
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(g.slots), 0);
-	KUNIT_ASSERT_EQ(test, perf_event_set_coexist(g.metrics[RETIRING]), 0);
+	perf_test_coexist(test, g.slots);
+	perf_test_coexist(test, g.metrics[RETIRING]);
 	KUNIT_ASSERT_EQ(test, set(g.slots, loaded), 0);
 	perf_event_enable(g.slots);
 	pmu_run(test, g.slots, busy_work);
