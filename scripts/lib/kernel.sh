@@ -39,9 +39,10 @@ wanted_config() {
 	} | tac | awk -F '[ =]' '!seen[$1 == "#" ? $2 : $1]++' | tac
 }
 
-# slot_make ARG...: make, with one compiler cache for all slots.
+# slot_make ARG...: make, with one compiler cache for all slots. Without
+# CCACHE_DEPEND it preprocesses each new file twice, which costs a third more.
 slot_make() {
-	CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$slot CCACHE_NOHASHDIR=1 \
+	CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$slot CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 \
 		make -j"$(nproc)" ARCH="$arch" CROSS_COMPILE="$cross" \
 		CC="ccache ${cross}gcc" HOSTCC="ccache gcc" "$@"
 }
