@@ -2,6 +2,14 @@
 # shellcheck shell=bash disable=SC2154
 # From guests' output to lines of "ok [GUEST] CASE".
 
+# guest_status GUEST STATUS FILE...: a guest that did not end with 0 is a failed case,
+# which shows the end of the FILEs.
+guest_status() {
+	(($2)) || return 0
+	echo "not ok [$1] the guest ended with status $2"
+	tail -qn 60 "${@:3}" | sed 's/^/# /'
+}
+
 # kunit_results GUEST ARG...: run scripts/kunit.
 kunit_results() {
 	local log=$tmp/kunit.out status=0
@@ -22,10 +30,7 @@ kunit_results() {
 			next
 		}
 		{ notes = notes "# " $0 "\n" }' "$log"
-	if ((status)); then
-		echo "not ok [$1] scripts/kunit ended with status $status"
-		tail -qn 40 "$log" "$log.err" | sed 's/^/# /'
-	fi
+	guest_status "$1" $status "$log" "$log.err"
 }
 
 # selftest_results GUEST FOLDER 'PROGRAM...' ARG...: run selftests under scripts/boot.
@@ -54,10 +59,7 @@ selftest_results() {
 			printf "not ok %s %s: %d of %d results, %s\n%s", guest, program, seen, planned, $0, notes
 		}
 		{ notes = notes "# " $0 "\n" }' "$log"
-	if ((status)); then
-		echo "not ok [$1] scripts/boot ended with status $status"
-		tail -qn 60 "$log" "$log.err" | sed 's/^/# /'
-	fi
+	guest_status "$1" $status "$log" "$log.err"
 }
 
 # skips_once FILE: print FILE, where a case that ran in one guest is not counted as
