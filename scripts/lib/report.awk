@@ -34,7 +34,7 @@ function skip_reason(line) {
 	sub(/\].*/, "", kind)
 	suite = name
 	sub(/[.: ].*/, "", suite)
-	suite = kind " " (suite ~ /^scripts\// ? "(the guest)" : suite)
+	suite = kind " " (name ~ /^the guest / ? "(the guest)" : suite)
 
 	failing = /^not /
 	if (failing) {
