@@ -17,6 +17,10 @@
 #define MODEL_LEAF		0x40000100
 #define MODEL_SIGNATURE		"PerfModelPMU"
 
+/*
+ * In instructions. Cycles can pass while a virtual CPU waits for its host, and
+ * an overflow before the handler has unmasked the LVT entry ends the NMIs.
+ */
 #define SAMPLER_PERIOD		200003
 
 bool intel_test_on_model(void)
@@ -57,8 +61,8 @@ KUNIT_DEFINE_ACTION_WRAPPER(release_sampler, perf_event_release_kernel, struct p
 struct perf_event *intel_test_sampler(struct kunit *test, struct perf_event *leader,
 				      perf_overflow_handler_t handler, void *context)
 {
-	struct perf_event_attr *attr = INTEL_ATTR(INTEL_CYCLES, .sample_period = SAMPLER_PERIOD,
-						  .pinned = !leader);
+	struct perf_event_attr *attr = INTEL_ATTR(INTEL_INSTRUCTIONS, .pinned = !leader,
+						  .sample_period = SAMPLER_PERIOD);
 	struct perf_event *event;
 
 	event = perf_event_create_group_kernel_counters(attr, perf_test_cpu(), NULL, leader,
