@@ -9,6 +9,7 @@
 #include <linux/mman.h>
 #include <linux/module.h>
 #include <linux/uaccess.h>
+#include <linux/workqueue.h>
 #include <asm/syscall.h>
 #include <asm/unistd.h>
 
@@ -271,6 +272,57 @@ static void revoked_group_is_refused(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, mock_pmu_log(mock), "");
 }
 
+static void revoked_event_with_scope_keeps_count(struct kunit *test)
+{
+	struct mock_pmu *mock = perf_test_mock(test);
+	struct perf_event *event;
+	u64 value;
+
+	mock->pmu.scope = PERF_PMU_SCOPE_SYS_WIDE;
+	event = perf_test_event(test, MOCK_ATTR(test));
+	KUNIT_ASSERT_TRUE(test, event->group_caps & PERF_EV_CAP_READ_SCOPE);
+	perf_test_tick(test, 10);
+	mock_pmu_unregister(mock);
+
+	KUNIT_ASSERT_EQ(test, perf_event_read_local(event, &value, NULL, NULL), 0);
+	KUNIT_EXPECT_EQ(test, value, 10);
+}
+
+struct migration {
+	struct work_struct	work;
+	struct pmu		*pmu;
+	int			to;
+};
+
+static void migrate_events(struct work_struct *work)
+{
+	struct migration *m = container_of(work, struct migration, work);
+
+	perf_pmu_migrate_context(m->pmu, perf_test_cpu(), m->to);
+}
+
+static void no_reading_between_contexts(struct kunit *test)
+{
+	struct migration m = { .pmu = &perf_test_mock(test)->pmu, .to = perf_test_other_cpu(test) };
+	struct reading r = { .leader = run_local_group(test).leader };
+
+	INIT_WORK_ONSTACK(&m.work, migrate_events);
+
+	/* The migration waits for a grace period while the group has no context. */
+	scoped_guard(rcu) {
+		schedule_work_on(m.to, &m.work);
+		while (READ_ONCE(r.leader->attach_state) & PERF_ATTACH_CONTEXT)
+			cpu_relax();
+		take_reading(&r);
+	}
+	flush_work(&m.work);
+	destroy_work_on_stack(&m.work);
+	KUNIT_EXPECT_EQ(test, r.ret, -EAGAIN);
+
+	KUNIT_ASSERT_EQ(test, smp_call_function_single(m.to, take_reading, &r, true), 0);
+	expect_counts(test, &r);
+}
+
 static void unplugged_group_is_refused(struct kunit *test)
 {
 	int cpu = perf_test_other_cpu(test);
@@ -488,6 +540,8 @@ static struct kunit_case perf_group_read_cases[] = {
 	KUNIT_CASE(disabled_group_leaves_pmu_alone),
 	KUNIT_CASE(bad_arguments_are_refused),
 	KUNIT_CASE(revoked_group_is_refused),
+	KUNIT_CASE(revoked_event_with_scope_keeps_count),
+	KUNIT_CASE(no_reading_between_contexts),
 	KUNIT_CASE(unplugged_group_is_refused),
 	KUNIT_CASE(other_cpu_is_refused),
 	KUNIT_CASE(only_own_task_may_read),
