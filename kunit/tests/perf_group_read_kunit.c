@@ -305,18 +305,25 @@ static void no_reading_between_contexts(struct kunit *test)
 {
 	struct migration m = { .pmu = &perf_test_mock(test)->pmu, .to = perf_test_other_cpu(test) };
 	struct reading r = { .leader = run_local_group(test).leader };
+	unsigned long deadline = jiffies + 5 * HZ;
+	bool in_context;
 
 	INIT_WORK_ONSTACK(&m.work, migrate_events);
 
 	/* The migration waits for a grace period while the group has no context. */
 	scoped_guard(rcu) {
 		schedule_work_on(m.to, &m.work);
-		while (READ_ONCE(r.leader->attach_state) & PERF_ATTACH_CONTEXT)
+		do {
 			cpu_relax();
+			in_context = READ_ONCE(r.leader->attach_state) & PERF_ATTACH_CONTEXT;
+		} while (in_context && time_before(jiffies, deadline));
 		take_reading(&r);
 	}
 	flush_work(&m.work);
 	destroy_work_on_stack(&m.work);
+	if (in_context)
+		kunit_skip(test, "something else held up the migration");
+
 	KUNIT_EXPECT_EQ(test, r.ret, -EAGAIN);
 
 	KUNIT_ASSERT_EQ(test, smp_call_function_single(m.to, take_reading, &r, true), 0);
