@@ -53,13 +53,19 @@ static time_t now(void)
 	return time.tv_sec;
 }
 
-/* Wait for work and not for time, so that the mix is the same at any speed. */
-static void await(enum kind kind, unsigned int times)
+/*
+ * Wait for work and not for time, so that the mix is the same at any speed. On a
+ * slow machine that can take minutes, so each piece of the work counts as a step.
+ */
+static void await(int index, enum kind kind, unsigned int times)
 {
-	__u64 end = shared->tally[kind] + times;
+	__u64 start = shared->tally[kind], steps = shared->steps[index], done = 0;
 
-	while (shared->tally[kind] < end && !shared->stop)
+	while (done < times && !shared->stop) {
 		usleep(10000);
+		done = shared->tally[kind] - start;
+		shared->steps[index] = steps + done;
+	}
 }
 
 static void hotplug_round(int index)
@@ -68,9 +74,9 @@ static void hotplug_round(int index)
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
 		 1 + below(STRESS_CPUS - 1));
-	await(HIT, below(250));
+	await(index, HIT, below(250));
 	write_file(path, "0");
-	await(HIT, below(100));
+	await(index, HIT, below(100));
 	write_file(path, "1");
 	tally(HOTPLUG);
 }
@@ -87,13 +93,13 @@ static void pmu_round(int index)
 {
 	load("stress_pmu.ko", "");
 	shared->pmu_epoch++;
-	await(EXACT_COUNTER, 1 + below(6));
+	await(index, EXACT_COUNTER, 1 + below(6));
 	pthread_rwlock_wrlock(&shared->pmu_lock);
 	shared->pmu_epoch++;
 	must(syscall(__NR_delete_module, "stress_pmu", 0), "unload stress_pmu");
 	pthread_rwlock_unlock(&shared->pmu_lock);
 	tally(PMU_UNLOAD);
-	await(HIT, below(50));
+	await(index, HIT, below(50));
 }
 
 static void groups_round(int index)
@@ -102,7 +108,7 @@ static void groups_round(int index)
 
 	snprintf(parameters, sizeof(parameters), "seed=%u", new_seed());
 	load("stress_groups.ko", parameters);
-	await(HOTPLUG, 2 + below(4));
+	await(index, HOTPLUG, 2 + below(4));
 	must(syscall(__NR_delete_module, "stress_groups", 0), "unload stress_groups");
 	tally(GROUPS_UNLOAD);
 }
@@ -131,7 +137,7 @@ static struct actor {
 	const char	*name;
 	void		(*round)(int index);
 	pid_t		pid;
-	__u64		rounds;
+	__u64		steps;
 	time_t		seen;
 } actors[NR_ACTORS] = {
 	[0 ... NR_CHECKERS - 1] = { "checker", checker_round },
@@ -153,31 +159,14 @@ static void start_actor(int index)
 	prctl(PR_SET_NAME, actors[index].name);
 	random_state = seed;
 	while (!shared->stop) {
+		time_t start = now();
+
 		actors[index].round(index);
-		shared->rounds[index]++;
+		shared->steps[index]++;
+		if (now() - start > shared->longest_round[index])
+			shared->longest_round[index] = now() - start;
 	}
 	exit(EXIT_SUCCESS);
-}
-
-/* Returns whether the actor is still running. */
-static bool watch_actor(int index)
-{
-	struct actor *actor = &actors[index];
-	int status;
-
-	if (actor->pid && must(waitpid(actor->pid, &status, WNOHANG), "waitpid")) {
-		if (status)
-			errx(EXIT_FAILURE, "%s ended with status %#x", actor->name, status);
-		actor->pid = 0;
-	}
-
-	if (!actor->pid || actor->rounds != shared->rounds[index]) {
-		actor->rounds = shared->rounds[index];
-		actor->seen = now();
-	}
-	if (now() - actor->seen > HANG_SECONDS)
-		errx(EXIT_FAILURE, "%s hangs: no round in %d s", actor->name, HANG_SECONDS);
-	return actor->pid;
 }
 
 /* Returns how many kinds have never happened. */
@@ -203,6 +192,38 @@ static int count_kinds(bool print)
 	}
 	fclose(kernel);
 	return missing;
+}
+
+static void report_hang(struct actor *actor)
+{
+	char command[64];
+
+	warnx("%s hangs: no step in %d s", actor->name, HANG_SECONDS);
+	snprintf(command, sizeof(command), "cat /proc/%d/task/*/stack >&2", actor->pid);
+	must(system(command), "system");
+	count_kinds(true);
+	exit(EXIT_FAILURE);
+}
+
+/* Returns whether the actor is still running. */
+static bool watch_actor(int index)
+{
+	struct actor *actor = &actors[index];
+	int status;
+
+	if (actor->pid && must(waitpid(actor->pid, &status, WNOHANG), "waitpid")) {
+		if (status)
+			errx(EXIT_FAILURE, "%s ended with status %#x", actor->name, status);
+		actor->pid = 0;
+	}
+
+	if (!actor->pid || actor->steps != shared->steps[index]) {
+		actor->steps = shared->steps[index];
+		actor->seen = now();
+	}
+	if (now() - actor->seen > HANG_SECONDS)
+		report_hang(actor);
+	return actor->pid;
 }
 
 static void map_shared(void)
@@ -294,6 +315,9 @@ int main(int argc, char **argv)
 	} while (running);
 
 	printf("seed %s, %ld s\n", argv[1], now() - start);
+	for (int i = 0; i < NR_ACTORS; i++)
+		printf("%12ld  seconds for the longest round: %s\n", shared->longest_round[i],
+		       actors[i].name);
 	if (count_kinds(true))
 		errx(EXIT_FAILURE, "the kinds with a 0 never happened");
 	return EXIT_SUCCESS;
