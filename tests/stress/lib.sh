@@ -8,6 +8,8 @@ run_stress() {
 
 # stress_case NAME SEED SECONDS BOOT-OPTION...: the tally follows the result.
 stress_case() {
+	local start=$SECONDS
 	try "$1" run_stress "${@:2}"
+	echo "# $((SECONDS - start)) s on the host"
 	sed 's/^/# /' "$tmp/tally"
 }
