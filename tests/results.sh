@@ -63,9 +63,10 @@ selftest_results() {
 }
 
 # skips_once FILE: print FILE, where a case that ran in one guest is not counted as
-# skipped in the others, and one that ran in none is counted once.
+# skipped in the others, and one that ran in none is counted once. kunit.py puts its
+# reason for a skip in brackets.
 skips_once() {
-	awk '{ name = $0; sub(/^[^]]*\] /, "", name); sub(/ # SKIP.*/, "", name) }
+	awk '{ name = $0; sub(/^[^]]*\] /, "", name); sub(/( \([^(]*\))? # SKIP.*/, "", name) }
 	     NR == FNR { if (/^(not )?ok / && !/# SKIP/) ran[name] = 1; next }
 	     !(/^ok .*# SKIP/ && ran[name]++)' "$1" "$1"
 }
