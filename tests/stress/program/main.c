@@ -53,19 +53,13 @@ static time_t now(void)
 	return time.tv_sec;
 }
 
-/*
- * Wait for work and not for time, so that the mix is the same at any speed. On a
- * slow machine that can take minutes, so each piece of the work counts as a step.
- */
-static void await(int index, enum kind kind, unsigned int times)
+/* Wait for work and not for time, so that the mix is the same at any speed. */
+static void await(enum kind kind, unsigned int times)
 {
-	__u64 start = shared->tally[kind], steps = shared->steps[index], done = 0;
+	__u64 end = shared->tally[kind] + times;
 
-	while (done < times && !shared->stop) {
+	while (shared->tally[kind] < end && !shared->stop)
 		usleep(10000);
-		done = shared->tally[kind] - start;
-		shared->steps[index] = steps + done;
-	}
 }
 
 static void hotplug_round(int index)
@@ -74,9 +68,9 @@ static void hotplug_round(int index)
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
 		 1 + below(STRESS_CPUS - 1));
-	await(index, HIT, below(250));
+	await(HIT, below(250));
 	write_file(path, "0");
-	await(index, HIT, below(100));
+	await(HIT, below(100));
 	write_file(path, "1");
 	tally(HOTPLUG);
 }
@@ -93,13 +87,13 @@ static void pmu_round(int index)
 {
 	load("stress_pmu.ko", "");
 	shared->pmu_epoch++;
-	await(index, EXACT_COUNTER, 1 + below(6));
+	await(EXACT_COUNTER, 1 + below(6));
 	pthread_rwlock_wrlock(&shared->pmu_lock);
 	shared->pmu_epoch++;
 	must(syscall(__NR_delete_module, "stress_pmu", 0), "unload stress_pmu");
 	pthread_rwlock_unlock(&shared->pmu_lock);
 	tally(PMU_UNLOAD);
-	await(index, HIT, below(50));
+	await(HIT, below(50));
 }
 
 static void groups_round(int index)
@@ -108,7 +102,7 @@ static void groups_round(int index)
 
 	snprintf(parameters, sizeof(parameters), "seed=%u", new_seed());
 	load("stress_groups.ko", parameters);
-	await(index, HOTPLUG, 2 + below(4));
+	await(HOTPLUG, 2 + below(4));
 	must(syscall(__NR_delete_module, "stress_groups", 0), "unload stress_groups");
 	tally(GROUPS_UNLOAD);
 }
@@ -137,7 +131,7 @@ static struct actor {
 	const char	*name;
 	void		(*round)(int index);
 	pid_t		pid;
-	__u64		steps;
+	__u64		rounds;
 	time_t		seen;
 } actors[NR_ACTORS] = {
 	[0 ... NR_CHECKERS - 1] = { "checker", checker_round },
@@ -162,7 +156,7 @@ static void start_actor(int index)
 		time_t start = now();
 
 		actors[index].round(index);
-		shared->steps[index]++;
+		shared->rounds[index]++;
 		if (now() - start > shared->longest_round[index])
 			shared->longest_round[index] = now() - start;
 	}
@@ -198,7 +192,7 @@ static void report_hang(struct actor *actor)
 {
 	char command[64];
 
-	warnx("%s hangs: no step in %d s", actor->name, HANG_SECONDS);
+	warnx("%s hangs: no round in %d s", actor->name, HANG_SECONDS);
 	snprintf(command, sizeof(command), "cat /proc/%d/task/*/stack >&2", actor->pid);
 	must(system(command), "system");
 	count_kinds(true);
@@ -217,8 +211,8 @@ static bool watch_actor(int index)
 		actor->pid = 0;
 	}
 
-	if (!actor->pid || actor->steps != shared->steps[index]) {
-		actor->steps = shared->steps[index];
+	if (!actor->pid || actor->rounds != shared->rounds[index]) {
+		actor->rounds = shared->rounds[index];
 		actor->seen = now();
 	}
 	if (now() - actor->seen > HANG_SECONDS)

@@ -47,8 +47,7 @@ struct shared {
 	/* Odd from after the PMU is loaded until before it is unloaded. */
 	atomic_uint	pmu_epoch;
 	atomic_ullong	tally[NR_KINDS];
-	/* An actor that takes no more steps hangs. */
-	atomic_ullong	steps[NR_ACTORS];
+	atomic_ullong	rounds[NR_ACTORS];
 	time_t		longest_round[NR_ACTORS];
 	struct ledger	ledgers[NR_CHECKERS];
 };
