@@ -2,11 +2,11 @@
 # shellcheck shell=bash disable=SC2154
 # The selected tree's perf tool, for the guest.
 
-# libelf, libdw, libtraceevent and C++ demangling, whatever else the host has.
+# libelf, libdw, liblzma, libtraceevent and C++ demangling, whatever else the host has.
 # DEBUG=1 turns off optimization, which takes most of the build's time.
 perf_options=(
 	prefix=/usr DEBUG=1 NO_JEVENTS=1 NO_LIBPYTHON=1 NO_LIBBPF=1 NO_LIBLLVM=1 NO_SLANG=1
-	NO_LIBNUMA=1 NO_JVMTI=1 NO_RUST=1 NO_SDT=1 NO_CAPSTONE=1 NO_LIBZSTD=1 NO_LZMA=1
+	NO_LIBNUMA=1 NO_JVMTI=1 NO_RUST=1 NO_SDT=1 NO_CAPSTONE=1 NO_LIBZSTD=1
 	NO_LIBPFM4=1 NO_BABELTRACE2=1 NO_LIBDEBUGINFOD=1 NO_SHELLCHECK=1
 	NO_PERF_READ_VDSO32=1 NO_PERF_READ_VDSOX32=1 WERROR=0
 )
