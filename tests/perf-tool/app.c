@@ -36,13 +36,6 @@ static inline __attribute__((always_inline)) void vanished(void)
 	work(8);
 }
 
-static NOINLINE void deep(int depth)
-{
-	if (depth > 1)
-		deep(depth - 1);
-	work(1);
-}
-
 static NOINLINE void quit(void)
 {
 	work(9);
@@ -67,7 +60,5 @@ __attribute__((hot)) int main(int argc, char **argv)
 	indirect();
 	vanished();
 	in_library();
-	if (argc > 1)
-		deep(atoi(argv[1]));
 	quit();
 }

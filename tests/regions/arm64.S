@@ -77,6 +77,33 @@ end bare_table
 	.byte	0, (.Ltwo - .Lone) / 4
 	.popsection
 
+/* All but the last byte at the argument send it back to its first instruction. */
+begin table_to_start
+.Lagain:
+	ldrb	w1, [x0], #1
+	adr	x2, .Lagain
+	adr	x3, .Ldone
+	cmp	w1, #0
+	csel	x2, x3, x2, eq
+	br	x2
+.Ldone:	getppid
+	ret
+end table_to_start
+
+/* As a main loop with alloca() does, it saves and loads the stack pointer and never returns. */
+begin allocates
+	stp	x29, x30, [sp, #-16]!
+	mov	x29, sp
+	mov	x0, sp
+	sub	x0, x0, #32
+	mov	sp, x0
+	adr	x0, 1f
+	br	x0
+1:	getppid
+	mov	x0, #0
+	bl	exit
+end allocates
+
 begin cold_exit
 	cbz	x0, 1f
 	b	cold_exit.cold

@@ -134,3 +134,30 @@ SCENARIO(add)
 	outside();
 	cart.add("tea", 2);
 }
+
+struct first_base {
+	virtual void other() {}
+};
+
+struct second_base {
+	virtual void through_thunk() = 0;
+	long calls = 2;
+};
+
+struct derived : first_base, second_base {
+	void through_thunk() override;
+};
+
+/* It is small, so that GCC copies it into the thunk. */
+void derived::through_thunk()
+{
+	work(calls);
+}
+
+SCENARIO(through_thunk)
+{
+	derived object;
+	second_base *volatile base = &object;
+
+	base->through_thunk();
+}

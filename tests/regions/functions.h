@@ -22,6 +22,8 @@ void jit_tail_pointer(long calls);
 void bare_table(long which);
 void cold_exit(long cold);
 void loops_to_start(long rounds);
+void table_to_start(long bytes);
+void allocates(long unused);
 void empty(long unused);
 void first_landing_pad(long unused);
 void first_vector(long address);

@@ -6,6 +6,8 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 
 #include "functions.h"
@@ -90,6 +92,36 @@ __whole void jumps_within(void)
 	if (!setjmp(target))
 		jump_back();
 	work(3);
+}
+
+/* Only generated code has the jump that leaves it, so there is no probe on that. */
+__whole void escapes(void (*jump)(void **), void **buffer)
+{
+	work(1);
+	if (jump)
+		jump(buffer);
+	asm volatile("");
+}
+
+static __whole __attribute__((__section__("copied"))) void copied_jump(void **buffer)
+{
+	__builtin_longjmp(buffer, 1);
+}
+
+SCENARIO(escapes)
+{
+	extern const char __start_copied[], __stop_copied[];
+	size_t size = __stop_copied - __start_copied;
+	char *code = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	static void *buffer[5];
+
+	memcpy(code, (void *)copied_jump, size);
+	__builtin___clear_cache(code, code + size);
+	if (!__builtin_setjmp(buffer))
+		escapes((void *)code, buffer);
+	outside();
+	escapes(NULL, NULL);
 }
 
 SCENARIO(jumps_within)

@@ -57,6 +57,16 @@ SCENARIO(cold_exit)
 	call_twice(cold_exit, 0, 1);
 }
 
+SCENARIO(table_to_start)
+{
+	call_twice(table_to_start, (long)"\1\1\1", (long)"");
+}
+
+SCENARIO(allocates)
+{
+	allocates(0);
+}
+
 SCENARIO(loops_to_start)
 {
 	call_twice(loops_to_start, 3, 4);

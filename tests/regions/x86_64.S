@@ -75,6 +75,38 @@ end bare_table
 	.long	.Lone - .Ltable, .Ltwo - .Ltable
 	.popsection
 
+/* All but the last byte at the argument send it back to its first instruction. */
+begin table_to_start
+	movzbl	(%rdi), %eax
+	inc	%rdi
+	lea	.Lagain(%rip), %rdx
+	movslq	(%rdx, %rax, 4), %rax
+	add	%rdx, %rax
+	jmp	*%rax
+.Ldone:	getppid
+	ret
+end table_to_start
+
+	.pushsection .rodata
+	.balign	4
+.Lagain:
+	.long	.Ldone - .Lagain, table_to_start - .Lagain
+	.popsection
+
+/* As a main loop with alloca() does, it saves and loads the stack pointer and never returns. */
+begin allocates
+	push	%rbp
+	mov	%rsp, %rbp
+	mov	%rsp, %rax
+	sub	$32, %rax
+	mov	%rax, %rsp
+	lea	1f(%rip), %rax
+	jmp	*%rax
+1:	getppid
+	xor	%edi, %edi
+	call	exit@PLT
+end allocates
+
 begin cold_exit
 	test	%rdi, %rdi
 	jnz	cold_exit.cold
