@@ -33,9 +33,9 @@ select_machine() {
 	else
 		say "using emulation: $obstacle"
 		machine_args=(-accel tcg -cpu "$cpu")
-		# With a thread for each CPU, QEMU may run a stale breakpoint while x86
-		# patches a static key, and the guest oopses.
-		[[ $arch != x86_64 ]] || machine_args[1]+=,thread=single
+		# With a thread for each CPU, QEMU may run stale code after the kernel has
+		# patched a static key. Then x86 oopses, and arm64 misses a tracepoint.
+		[[ ${parallel-} ]] || machine_args[1]+=,thread=single
 	fi
 	kernel_args="panic=-1 oops=panic"
 	case $arch in

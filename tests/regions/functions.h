@@ -7,6 +7,9 @@
 /* What _FORTIFY_SOURCE makes of every kind of longjmp(), but only when optimizing. */
 void __longjmp_chk(sigjmp_buf env, int value);
 
+/* The bounds of a section of jumps.c. */
+extern const char __start_copied[], __stop_copied[];
+
 /* library.c */
 void in_library(long calls);
 void indirect(long calls);

@@ -110,7 +110,6 @@ static __whole __attribute__((__section__("copied"))) void copied_jump(void **bu
 
 SCENARIO(escapes)
 {
-	extern const char __start_copied[], __stop_copied[];
 	size_t size = __stop_copied - __start_copied;
 	char *code = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
