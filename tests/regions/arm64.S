@@ -171,4 +171,12 @@ jit_start:
 	ret
 jit_end:
 
+	.globl	jit_longjmp, jit_longjmp_end
+jit_longjmp:
+	ldp	x29, x1, [x0]
+	ldr	x2, [x0, #16]
+	mov	sp, x2
+	br	x1
+jit_longjmp_end:
+
 	.section .note.GNU-stack, "", %progbits

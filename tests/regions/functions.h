@@ -7,8 +7,8 @@
 /* What _FORTIFY_SOURCE makes of every kind of longjmp(), but only when optimizing. */
 void __longjmp_chk(sigjmp_buf env, int value);
 
-/* The bounds of a section of jumps.c. */
-extern const char __start_copied[], __stop_copied[];
+/* The code of __builtin_longjmp(), as data. */
+extern const char jit_longjmp[], jit_longjmp_end[];
 
 /* library.c */
 void in_library(long calls);

@@ -103,19 +103,14 @@ __whole void escapes(void (*jump)(void **), void **buffer)
 	asm volatile("");
 }
 
-static __whole __attribute__((__section__("copied"))) void copied_jump(void **buffer)
-{
-	__builtin_longjmp(buffer, 1);
-}
-
 SCENARIO(escapes)
 {
-	size_t size = __stop_copied - __start_copied;
+	size_t size = jit_longjmp_end - jit_longjmp;
 	char *code = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	static void *buffer[5];
 
-	memcpy(code, (void *)copied_jump, size);
+	memcpy(code, jit_longjmp, size);
 	__builtin___clear_cache(code, code + size);
 	if (!__builtin_setjmp(buffer))
 		escapes((void *)code, buffer);

@@ -167,4 +167,11 @@ jit_start:
 	ret
 jit_end:
 
+	.globl	jit_longjmp, jit_longjmp_end
+jit_longjmp:
+	mov	(%rdi), %rbp
+	mov	16(%rdi), %rsp
+	jmp	*8(%rdi)
+jit_longjmp_end:
+
 	.section .note.GNU-stack, "", @progbits
