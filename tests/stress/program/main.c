@@ -40,6 +40,13 @@ static const char *const names[NR_KINDS] = {
 	[OVERFLOW_GATE]	= "check of a gate that overflows moved",
 	[EXACT_HITS]	= "exact check of a gated tracepoint",
 	[EXACT_COUNTER]	= "exact check of a gated counter",
+	[CALL_RECORD]	= "record of a call",
+	[FLUSH]		= "flush calls",
+	[COLUMN]	= "replace a column",
+	[WRECK]		= "close a member under running calls",
+	[FORK_IN_CALL]	= "fork with frames",
+	[EXACT_CALL_HITS] = "exact check of a tracepoint's column",
+	[EXACT_CALL_COUNTER] = "exact check of a counter's column",
 	[HOTPLUG]	= "CPU offline and online",
 	[PMU_UNLOAD]	= "unload the PMU",
 	[GROUPS_UNLOAD]	= "unload the kernel groups",
@@ -135,6 +142,7 @@ static struct actor {
 	time_t		seen;
 } actors[NR_ACTORS] = {
 	[0 ... NR_CHECKERS - 1] = { "checker", checker_round },
+	{ "calls", calls_round },
 	{ "CPU gates", cpus_round },
 	{ "hotplug", hotplug_round },
 	{ "PMU", pmu_round },
@@ -242,7 +250,7 @@ static void reset_shared(void)
 }
 
 /* The last close of a tracepoint waits for a grace period, and all opens with it. */
-static struct perf_event_attr keep(struct perf_event_attr attr)
+struct perf_event_attr keep(struct perf_event_attr attr)
 {
 	attr.disabled = 1;
 	open_self(attr);
@@ -293,6 +301,7 @@ int main(int argc, char **argv)
 	shared->period = parse(argv[4]);
 	must(dup2(must(open(BASE_FILE, O_WRONLY), BASE_FILE), TICK_FD), "dup2");
 	find_tracepoints();
+	calls_prepare();
 
 	for (int i = 0; i < NR_ACTORS; i++)
 		start_actor(i);

@@ -13,7 +13,7 @@
 #define ARRAY_LENGTH(array)	(sizeof(array) / sizeof(*(array)))
 
 #define NR_CHECKERS	3
-#define NR_ACTORS	(NR_CHECKERS + 4)
+#define NR_ACTORS	(NR_CHECKERS + 5)
 
 /* stress_base's file. Children close every descriptor above it. */
 #define TICK_FD		3
@@ -22,6 +22,7 @@ enum kind {
 	OPEN, JOIN, SIBLING, CHAIN, REFUSED, HIT, ENABLE, DISABLE, RESET, READ, CLOSE,
 	FORK, THREAD, EXEC, EXIT, MIGRATE,
 	IRQ_EDGE, NMI_EDGE, OVERFLOW_GATE, EXACT_HITS, EXACT_COUNTER,
+	CALL_RECORD, FLUSH, COLUMN, WRECK, FORK_IN_CALL, EXACT_CALL_HITS, EXACT_CALL_COUNTER,
 	HOTPLUG, PMU_UNLOAD, GROUPS_UNLOAD,
 	NR_KINDS
 };
@@ -113,6 +114,8 @@ extern struct tracepoints {
 	struct perf_event_attr noise, timer;
 } tracepoints;
 
+struct perf_event_attr keep(struct perf_event_attr attr);
+
 /* meddle.c */
 #define POOL_SIZE	12
 
@@ -140,5 +143,9 @@ void walk_after_exec(char **argv);
 
 /* checker.c */
 void checker_round(int index);
+
+/* calls.c */
+void calls_prepare(void);
+void calls_round(int index);
 
 #endif /* STRESS_H */
