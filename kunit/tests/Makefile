@@ -10,6 +10,7 @@ obj-$(CONFIG_PERF_KUNIT_INTEL_FIXTURES) += intel_fixtures.o
 obj-$(CONFIG_PERF_GROUP_INTEL_KUNIT_TEST) += perf_group_intel_kunit.o
 obj-$(CONFIG_PERF_GROUP_DETACH_KUNIT_TEST) += perf_group_detach_kunit.o
 obj-$(CONFIG_PERF_TOGGLE_INHERIT_KUNIT_TEST) += perf_toggle_inherit_kunit.o
+obj-$(CONFIG_PERF_TOGGLE_CALLS_KUNIT_TEST) += perf_toggle_calls_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_KUNIT_TEST) += perf_topdown_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_INTEL_KUNIT_TEST) += perf_topdown_intel_kunit.o
 obj-$(CONFIG_PERF_TOPDOWN_GUESTS_KUNIT_TEST) += perf_topdown_guests_kunit.o

@@ -7,6 +7,7 @@ sysroot_packages=(
 	busybox-static bash libtinfo6
 	libelf1 libelf-dev libdw1 libdw-dev libtraceevent1 libtraceevent-dev
 	zlib1g zlib1g-dev liblzma5 liblzma-dev libbz2-1.0 libzstd1 libzstd-dev
+	sqlite3 libsqlite3-0 libreadline8
 )
 
 # unpack_packages FOLDER ARG...: unpack there what "apt-get ARG..." downloads for
