@@ -12,8 +12,6 @@
 
 #define FORKS		20
 
-extern void (*const many[])(void);
-
 __whole void t_tiny(void)
 {
 	asm volatile("nop");

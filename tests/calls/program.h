@@ -38,4 +38,7 @@ void nap(long milliseconds);
 }
 #endif
 
+/* The generated functions. */
+extern void (*const many[])(void);
+
 #endif

@@ -171,9 +171,10 @@ __whole void t_spawns(void)
 	pthread_barrier_init(&barrier, NULL, THREADS);
 	pthread_attr_init(&attr);
 	for (int i = 0; i < THREADS; i++) {
-		pthread_attr_setstack(&attr, mmap(NULL, STACK, PROT_READ | PROT_WRITE,
-						  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0),
-				      STACK);
+		void *stack = mmap(NULL, STACK, PROT_READ | PROT_WRITE,
+				   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+
+		pthread_attr_setstack(&attr, stack, STACK);
 		if (pthread_create(&threads[i], &attr, thread, NULL))
 			errx(1, "no thread");
 	}

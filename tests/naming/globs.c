@@ -80,13 +80,13 @@ SCENARIO(namesakes)
 #define TRAP "brk #0"
 #endif
 asm(".pushsection .text\n"
-    ".p2align 4\n"
-    ".globl mixed_trap\n"
-    ".type mixed_trap, %function\n"
-    "mixed_trap: " TRAP "\n"
-    "mixed_label: ret\n"
-    ".size mixed_trap, . - mixed_trap\n"
-    ".popsection");
+	".p2align 4\n"
+	".globl mixed_trap\n"
+	".type mixed_trap, %function\n"
+	"mixed_trap: " TRAP "\n"
+	"mixed_label: ret\n"
+	".size mixed_trap, . - mixed_trap\n"
+	".popsection");
 
 __whole void mixed_fine(void)
 {

@@ -65,37 +65,37 @@ static __whole void choose(long value)
 	switch (value) {
 	case 0:
 		outside();
-		/* fallthrough */
+		fallthrough;
 	case 1:
 		work(1);	/* <cases */
-		/* fallthrough */
+		fallthrough;
 	case 2:
 		work(2);
 		break;
 	case 3:
 		work(4);	/* cases> */
-		/* fallthrough */
+		fallthrough;
 	case 4 ... 5:
 		work(100);
-		/* fallthrough */
+		fallthrough;
 	case 6:
 		work(101);
-		/* fallthrough */
+		fallthrough;
 	case 7:
 		work(102);
-		/* fallthrough */
+		fallthrough;
 	case 8:
 		work(103);
-		/* fallthrough */
+		fallthrough;
 	case 9:
 		work(104);
-		/* fallthrough */
+		fallthrough;
 	case 10:
 		work(105);
-		/* fallthrough */
+		fallthrough;
 	case 11:
 		work(106);
-		/* fallthrough */
+		fallthrough;
 	case 12:
 		work(107);
 	}
@@ -115,37 +115,37 @@ static __whole void dispatch(long value)
 	switch (value) {
 	case 0:
 		work(2);	/* table> */
-		/* fallthrough */
+		fallthrough;
 	case 1:
 		work(100);
-		/* fallthrough */
+		fallthrough;
 	case 2:
 		work(101);
-		/* fallthrough */
+		fallthrough;
 	case 3:
 		work(102);
-		/* fallthrough */
+		fallthrough;
 	case 4:
 		work(103);
-		/* fallthrough */
+		fallthrough;
 	case 5:
 		work(104);
-		/* fallthrough */
+		fallthrough;
 	case 6:
 		work(105);
-		/* fallthrough */
+		fallthrough;
 	case 7:
 		work(106);
-		/* fallthrough */
+		fallthrough;
 	case 8:
 		work(107);
-		/* fallthrough */
+		fallthrough;
 	case 9:
 		work(108);
-		/* fallthrough */
+		fallthrough;
 	case 10:
 		work(109);
-		/* fallthrough */
+		fallthrough;
 	case 11:
 		work(110);
 	}

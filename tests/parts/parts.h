@@ -2,11 +2,13 @@
 #ifndef PARTS_H
 #define PARTS_H
 
+#include <sys/cdefs.h>
 #include <sys/syscall.h>
 
 #include "../regions/scenario.h"
 
-#define __inlined	inline __attribute__((__always_inline__))
+#define __inlined	__always_inline
+#define fallthrough	__attribute__((__fallthrough__))
 
 /* The compiler may assume nothing of the result. */
 static __inlined long opaque(long value)

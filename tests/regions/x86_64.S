@@ -141,6 +141,12 @@ begin first_atomic
 	ret
 end first_atomic
 
+begin first_flags
+	pushf
+	popf
+	ret
+end first_flags
+
 begin first_vector
 	vmovdqu	(%rdi), %xmm0
 	getppid
