@@ -44,7 +44,8 @@ static void give_buffer(struct kunit *test, struct perf_event *event)
 
 	KUNIT_ASSERT_NOT_NULL(test, rb);
 	list_add_rcu(&event->rb_entry, &rb->event_list);
-	rcu_assign_pointer(event->rb, rb);
+	/* As rcu_assign_pointer(), on a pointer that is not marked for it. */
+	smp_store_release(&event->rb, rb);
 }
 
 static struct perf_event *add_member(struct profile *p, struct perf_event_attr *attr, u32 flags)

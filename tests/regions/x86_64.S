@@ -173,6 +173,8 @@ jit_start:
 	ret
 jit_end:
 
+	/* perf would look for such code in .rodata, which can be executable. */
+	.data
 	.globl	jit_longjmp, jit_longjmp_end
 jit_longjmp:
 	mov	(%rdi), %rbp
