@@ -4,15 +4,17 @@
 #define SDT_H
 
 #define NOTE(name, semaphore)							\
-	asm volatile("1: nop\n"						\
-		     ".pushsection .note.stapsdt, \"\", %note\n"		\
-		     ".balign 4\n"						\
-		     ".long 8, 3f - 2f, 3\n"					\
-		     ".asciz \"stapsdt\"\n"					\
-		     "2: .quad 1b, mark_base, " semaphore "\n"			\
-		     ".asciz \"test\", \"" name "\", \"\"\n"			\
-		     "3: .balign 4\n"						\
-		     ".popsection")
+	({									\
+		asm volatile("1: nop\n"						\
+			     ".pushsection .note.stapsdt, \"\", %note\n"	\
+			     ".balign 4\n"					\
+			     ".long 8, 3f - 2f, 3\n"				\
+			     ".asciz \"stapsdt\"\n"				\
+			     "2: .quad 1b, mark_base, " semaphore "\n"		\
+			     ".asciz \"test\", \"" name "\", \"\"\n"		\
+			     "3: .balign 4\n"					\
+			     ".popsection");					\
+	})
 
 asm (".pushsection .stapsdt.base, \"a\"\n"
 	"mark_base: .byte 0\n"
