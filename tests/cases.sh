@@ -7,34 +7,28 @@
 # shellcheck source=tests/results.sh
 . "$root/tests/results.sh"
 
-# guest_cases GUEST LABEL ARG...: run scripts/boot for the selected architecture and
-# tree. Its lines "CASE [Success]" and "CASE [Failed: why]" are the results.
+# guest_cases GUEST LABEL TREE ARCH ARG...: run scripts/boot, and report its verdicts.
 guest_cases() {
-	local status=0 options=()
-	[[ $tree_kind != /* ]] || options=(--tree "$tree_kind")
-	"$root/scripts/boot" --arch "$arch" "${options[@]}" --timeout 1200 "${@:3}" 2>"$tmp/err" |
-		sed -u -e "s/^\(.*\) \[Success\]$/ok [$1] $2: \1/; t" \
-			-e "s/^\(.*\) \[\(Failed.*\)\]$/not ok [$1] $2: \1\n# \2/; t" -e 's/^/# /' ||
-		status=$?
-	guest_status "$1" $status "$tmp/err"
+	local options
+	mapfile -t options < <(tree_options "$3")
+	kernel_build "$3" "$4" default >/dev/null
+	[[ " ${*:5} " != *' --pmu '* ]] || model_build >/dev/null
+	report_guest "$1" from_verdicts "$root/scripts/boot" --arch "$4" "${options[@]}" --timeout 1200 "${@:5}" |
+		sed -uE "s/^(not )?ok \[[^]]*\] /&$2: /"
 }
 
-# stage_options 'ARCH...' "$@": select the tree that --tree names, and set "arches" to
-# the ARCHs or the one that --arch names, and "words" to the other arguments. With
-# --pmu MODEL, the guests run on that model.
-stage_options() {
-	local tree=patched
-	read -ra arches <<<"$1"
-	words=() on_model=()
-	shift
+# for_each_guest FUNCTION 'ARCH...' "$@": call "FUNCTION TREE ARCH WORD..." for the ARCHs,
+# or for the one that --arch names, with the tree that --tree names and the other words.
+for_each_guest() {
+	local function=$1 arches=$2 source=patched words=() tree arch
+	shift 2
 	while (($#)); do
 		case $1 in
-		--tree | --arch | --pmu) need_value "$@" ;;&
-		--pmu) on_model=(--icount --pmu "$2"); shift ;;
-		--tree) tree=$(realpath -m -- "$2"); shift ;;
+		--tree | --arch) need_value "$@" ;;&
+		--tree) source=$(realpath -m -- "$2"); shift ;;
 		--arch)
-			[[ " ${arches[*]} " == *" $2 "* ]] || bad_usage "--arch takes one of: ${arches[*]}"
-			arches=("$2")
+			[[ " $arches " == *" $2 "* ]] || bad_usage "--arch takes one of: $arches"
+			arches=$2
 			shift
 			;;
 		-h | --help) usage ;;
@@ -42,14 +36,30 @@ stage_options() {
 		esac
 		shift
 	done
-	select_tree "$tree"
+	tree=$(find_tree "$source")
+	for arch in $arches; do
+		"$function" "$tree" "$arch" "${words[@]}"
+	done
 }
 
-# measure_in_guest SCRIPT ARG...: run SCRIPT with "words", beside tests/measure.sh. The
-# ARGs are for scripts/boot, whose time limit should not be spent on building.
+# measure_in_guest TREE ARCH SCRIPT BOOT-OPTION... -- WORD...: run "SCRIPT WORD..." beside
+# tests/measure.sh.
 measure_in_guest() {
-	kernel_build >/dev/null
-	perf_build >/dev/null
-	guest_cases "$arch" "$stage" --add "$1" --add "$root/tests/measure.sh" "${@:2}" \
-		"${on_model[@]}" -- bash "${1##*/}" "${words[@]}"
+	local tree=$1 arch=$2 script=$3 options=()
+	shift 3
+	while [[ $1 != -- ]]; do
+		options+=("$1")
+		shift
+	done
+	perf_build "$tree" "$arch" >/dev/null
+	guest_cases "$arch" "$stage" "$tree" "$arch" --add "$script" --add "$root/tests/measure.sh" \
+		"${options[@]}" -- bash "${script##*/}" "${@:2}"
+}
+
+# link_programs NAME ARCH FILE...: make $tmp/programs what the stage's own
+# "build_programs FOLDER ARCH" makes of the FILEs.
+link_programs() {
+	local built
+	built=$(product "$1-$2" "$(digest "$(compiler_id "$2")" "$(digest_files "${@:3}")")" build_programs "$2")
+	ln -sfn "$built" "$tmp/programs"
 }

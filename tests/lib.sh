@@ -72,10 +72,9 @@ copy_repository() {
 	(cd "$root" && cp -R .shellcheckrc scripts configs "${@:2}" "$1")
 }
 
-# prebuild ARCH CONFIG patched|unpatched: build outside a case, where progress shows.
-prebuild() (
-	select_arch "$1"
-	select_config "$2"
-	select_tree "$3"
-	kernel_build >/dev/null
-)
+# prebuild ARCH CONFIG SOURCE: build outside a case, where progress shows.
+prebuild() {
+	local tree
+	tree=$(find_tree "$3")
+	kernel_build "$tree" "$1" "$2" >/dev/null
+}

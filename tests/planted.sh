@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # A series of one faulty patch for the real kernel, for scripts/check to find fault with.
 
-# plant FILE...: make $repo, whose patch is what the caller's plant_faults does
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../scripts/lib/constants.sh"
+
+# plant FILE...: make $tmp/planted, whose patch is what the caller's plant_faults does
 # in a folder with the base's FILEs.
 plant() {
-	select_tree unpatched
-	repo=$tmp/planted
+	local repo=$tmp/planted
 	copy_repository "$repo"
-	tree_files "$tmp/files" "$@"
+	tree_files "$(base_commit)" "$tmp/files" "$@"
 	git init -q "$tmp/files"
 	commit "$tmp/files" Base
 	(cd "$tmp/files" && plant_faults)
@@ -18,9 +20,9 @@ plant() {
 	truncate -s 0 "$repo"/configs/series*.config
 }
 
-# finds TEXT CHECK
+# finds TEXT CHECK [REPOSITORY]
 finds() {
-	exits 1 "$repo/scripts/check" "$2"
+	exits 1 "${3-$tmp/planted}/scripts/check" "$2"
 	has out "not ok $2"
 	has out "$1"
 }

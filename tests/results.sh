@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # From guests' output to lines of "ok [GUEST] CASE".
 
-# guest_status GUEST STATUS FILE...: a guest that did not end with 0 is a failed case,
-# which shows the end of the FILEs.
-guest_status() {
-	(($2)) || return 0
-	echo "not ok [$1] the guest ended with status $2"
-	tail -qn 60 "${@:3}" | sed 's/^/# /'
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../scripts/lib/constants.sh"
+
+# report_guest GUEST FILTER COMMAND...: run scripts/boot or scripts/kunit, and give what it
+# prints to "FILTER GUEST" and to $tmp/guest.out. A guest that does not end with 0 is a
+# failed case.
+report_guest() {
+	local log=$tmp/guest.out status=0
+	"${@:3}" 2>"$log.err" | tee "$log" | "$2" "$1" || status=$?
+	((status)) || return 0
+	echo "not ok [$1] the guest ended with status $status"
+	tail -qn 60 "$log" "$log.err" | sed 's/^/# /'
 }
 
-# kunit_results GUEST ARG...: run scripts/kunit.
-kunit_results() {
-	local log=$tmp/kunit.out status=0
-	"$root/scripts/kunit" --timeout 900 "${@:2}" >"$log" 2>"$log.err" || status=$?
+from_kunit() {
 	awk -v guest="[$1]" '
 		{ sub(/^\[[0-9:]+\] /, "") }
 		/^=+ \[[A-Z ]+\] / { depth--; next }
@@ -29,21 +32,10 @@ kunit_results() {
 			notes = ""
 			next
 		}
-		{ notes = notes "# " $0 "\n" }' "$log"
-	guest_status "$1" $status "$log" "$log.err"
+		{ notes = notes "# " $0 "\n" }'
 }
 
-# selftest_results GUEST FOLDER 'PROGRAM...' ARG...: run selftests under scripts/boot.
-selftest_results() {
-	local log=$tmp/selftests.out status=0 program adds=() exact=''
-	[[ " ${*:4} " != *' --icount '* || ${*:4} == *-unmarked* ]] || exact=PERF_TEST_EXACT=1
-	for program in $3; do
-		adds+=(--add "$2/$program")
-	done
-	# shellcheck disable=SC2016
-	"$root/scripts/boot" --no-perf --timeout 1200 "${adds[@]}" "${@:4}" -- \
-		env $exact sh -c 'for p in *; do echo "program $p"; ./$p 2>&1; echo "status $?"; done' \
-		>"$log" 2>"$log.err" || status=$?
+from_selftests() {
 	awk -v guest="[$1]" '
 		/^program / { program = $2; planned = -1; seen = failed = 0; notes = ""; next }
 		/^1\.\.[0-9]+/ { planned = substr($1, 4) + 0; next }
@@ -58,8 +50,35 @@ selftest_results() {
 		/^status / && (seen != planned || !seen || ($2 && !failed)) {
 			printf "not ok %s %s: %d of %d results, %s\n%s", guest, program, seen, planned, $0, notes
 		}
-		{ notes = notes "# " $0 "\n" }' "$log"
-	guest_status "$1" $status "$log" "$log.err"
+		{ notes = notes "# " $0 "\n" }'
+}
+
+# From the lines "CASE [Success]" and "CASE [Failed: why]" of tests/measure.sh and perf test.
+from_verdicts() {
+	sed -u -e "s/^\(.*\) \[Success\]$/ok [$1] \1/; t" \
+		-e "s/^\(.*\) \[\(Failed.*\)\]$/not ok [$1] \1\n# \2/; t" -e 's/^/# /'
+}
+
+# kunit_results GUEST ARG...: run scripts/kunit.
+kunit_results() {
+	report_guest "$1" from_kunit "$root/scripts/kunit" --timeout 900 "${@:2}"
+}
+
+# selftest_results GUEST FOLDER 'PROGRAM...' ARG...: run selftests under scripts/boot.
+selftest_results() {
+	local program adds=() settings=()
+	[[ " ${*:4} " != *' --icount '* || ${*:4} == *-unmarked* ]] || settings=(PERF_TEST_EXACT=1)
+	for program in $3; do
+		adds+=(--add "$2/$program")
+	done
+	# shellcheck disable=SC2016
+	report_guest "$1" from_selftests "$root/scripts/boot" --no-perf --timeout 1200 "${adds[@]}" "${@:4}" -- \
+		env "${settings[@]}" sh -c 'for p in *; do echo "program $p"; ./$p 2>&1; echo "status $?"; done'
+}
+
+# On a model, which has all that the tests need.
+no_skips() {
+	sed -E 's/^ok (.*) # SKIP/not ok \1: skipped/'
 }
 
 # skips_once FILE: print FILE, where a case that ran in one guest is not counted as

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154,SC2034
+# shellcheck shell=bash disable=SC2034
 # A copy of this repository that is pinned to a toy kernel of five files, with a
 # series of three patches, a cache of its own, and a space in its path.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../scripts/lib/constants.sh"
 
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 unset GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL} EMAIL
@@ -53,7 +56,8 @@ make_toy() (
 	mkdir "$repo/covers"
 	printf 'toy: Spell\n\nWhy to spell.\n' >"$repo/covers/words.txt"
 	printf 'toy: Run\n\nWhy to run.\n' >"$repo/covers/runs.txt"
-	printf 'words\nruns  toy: Add a suite\n' >"$repo/configs/topics"
+	printf '%s\n' "words - $(git -C patched log -1 --format=%s HEAD~2)" 'runs words toy: Add a suite' \
+		>"$repo/configs/topics"
 	git init -q "$repo"
 	XDG_CACHE_HOME=$PWD/cache "$repo/scripts/export" patched 2>/dev/null
 	commit "$repo" Start

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # For a copy of this repository whose series differs, so that its builds do not
 # take the place of the real ones.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../scripts/lib/constants.sh"
 
 # build_apart FOLDER: commands keep their build folders under FOLDER from here on,
 # and share the rest of the cache.

@@ -1,27 +1,60 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154,SC2034
-# What differs between the guest architectures.
+# shellcheck shell=bash
+# What differs between the guest architectures. An ARCH is x86_64 or arm64.
 
-# select_arch x86_64|arm64. "cross" is empty for the host's own architecture, and
-# "arch_tools" has the groups of configs/tools that building for it needs.
-select_arch() {
-	arch=$1
-	case $arch in
-	x86_64) machine=x86_64 debian_arch=amd64 image=arch/x86/boot/bzImage ;;
-	arm64) machine=aarch64 debian_arch=arm64 image=arch/arm64/boot/Image ;;
-	*) bad_usage "unknown architecture '$arch': there are x86_64 and arm64" ;;
+need_arch() {
+	[[ $1 == x86_64 || $1 == arm64 ]] ||
+		bad_usage "unknown architecture '$1': there are x86_64 and arm64"
+}
+
+host_arch() {
+	uname -m | sed s/aarch64/arm64/
+}
+
+# machine_name ARCH: as uname, gcc and QEMU have it.
+machine_name() {
+	echo "${1/arm64/aarch64}"
+}
+
+triple() {
+	echo "${1/arm64/aarch64}-linux-gnu"
+}
+
+debian_arch() {
+	echo "${1/x86_64/amd64}"
+}
+
+kernel_image() {
+	case $1 in
+	x86_64) echo arch/x86/boot/bzImage ;;
+	arm64) echo arch/arm64/boot/Image ;;
 	esac
-	triple=$machine-linux-gnu
-	cross=
-	arch_tools=(build)
-	if [[ $machine != "$(uname -m)" ]]; then
-		cross=$triple-
-		arch_tools+=("cross-$arch")
+}
+
+is_foreign() {
+	[[ ${1/arm64/aarch64} != "$(uname -m)" ]]
+}
+
+cross_prefix() {
+	! is_foreign "$1" || echo "$(triple "$1")-"
+}
+
+# cross ARCH TOOL ARG...: run gcc, nm or the like for ARCH.
+cross() {
+	"$(cross_prefix "$1")$2" "${@:3}"
+}
+
+# compiler_tools ARCH: the groups of configs/tools that building for ARCH needs, as one word.
+compiler_tools() {
+	if is_foreign "$1"; then
+		echo "build cross-$1"
+	else
+		echo build
 	fi
 }
 
-# Print what tells this compiler from another.
+# compiler_id ARCH: print what tells this compiler from another.
 compiler_id() {
-	need_tools "${arch_tools[@]}"
-	"${cross}gcc" --version
+	need_tools "$(compiler_tools "$1")"
+	cross "$1" gcc --version
 }

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # The store: a private git repository with the base kernel and every tree that
 # was built from it.
 
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
+
 store=$cache/store.git
-base_ref=refs/heads/base-${linux_sha256:0:12}
 
 # git that the user's configuration cannot change.
 plain_git() {
@@ -47,6 +49,10 @@ makefile_version() {
 	awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'
 }
 
+base_ref() {
+	echo "refs/heads/base-${linux_sha256:0:12}"
+}
+
 # import_base SOURCE
 import_base() (
 	dir=$(mktemp -d "$tmp/base.XXXXXX")
@@ -63,7 +69,7 @@ import_base() (
 	export GIT_{AUTHOR,COMMITTER}_{NAME=Linux,EMAIL=,DATE='@1 +0000'}
 	tree=$(store_git write-tree)
 	commit=$(store_git commit-tree -m "Linux $linux_version" "$tree")
-	store_git update-ref "$base_ref" "$commit"
+	store_git update-ref "$(base_ref)" "$commit"
 	rm -rf "$dir"
 )
 
@@ -71,6 +77,6 @@ import_base() (
 base_commit() (
 	need_tools source
 	lock "$cache/store.lock"
-	store_git rev-parse -q --verify "$base_ref" &>/dev/null || import_base ''
-	store_git rev-parse "$base_ref"
+	store_git rev-parse -q --verify "$(base_ref)" &>/dev/null || import_base ''
+	store_git rev-parse "$(base_ref)"
 )

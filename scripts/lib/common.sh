@@ -5,18 +5,6 @@
 set -euo pipefail
 shopt -s inherit_errexit nullglob
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-cache=$(realpath -m "${XDG_CACHE_HOME:-$HOME/.cache}/perf-relations")
-
-# read_pin NAME: set the variables of configs/NAME, whatever ends its lines.
-read_pin() {
-	# shellcheck source=configs/pin
-	. <(tr -d '\r' <"$root/configs/$1")
-	: "${linux_version:?is not set in configs/$1}"
-}
-
-read_pin pin
-
 # A hook or "git rebase --exec" would aim every git call at its own repository.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 
@@ -82,8 +70,8 @@ clean_up() {
 	rm -rf "$tmp"
 }
 
-mkdir -p "$cache/tmp" || die "cannot write to $cache: set XDG_CACHE_HOME to another folder"
-tmp=$(mktemp -d "$cache/tmp/XXXXXXXX")
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 trap clean_up EXIT
 trap 'exit 130' INT
 trap 'exit 143' TERM HUP

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # Downloads from the Debian mirror that this machine uses, without root and
 # without touching its apt set-up.
 
-# A folder that stands for / when asking what kind of host this is. For tests.
-host=${PERF_RELATIONS_HOST-}
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 
 os_release() {
 	sed -n "s/^$1=//p" "$host/etc/os-release" 2>/dev/null | tr -d '"'

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # Whether the host can pass its PMU through.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 
 host_pmus=$host/sys/bus/event_source/devices
 
@@ -36,10 +39,11 @@ pinning_choices() {
 	echo "$choices"
 }
 
+# how_to_load_kvm ARCH
 how_to_load_kvm() {
 	if [[ -d $host/sys/class/misc/kvm ]]; then
 		echo "KVM is loaded, so if this is a container, start it with --device /dev/kvm"
-	elif [[ $arch == arm64 ]]; then
+	elif [[ $1 == arm64 ]]; then
 		echo "boot it at EL2, with CONFIG_KVM and without kvm-arm.mode=none"
 	elif host_cpu_has vmx; then
 		echo "run 'sudo modprobe kvm_intel'"
@@ -59,25 +63,25 @@ how_to_reach_kvm() {
 	fi
 }
 
-# Print, in one line, why the guest cannot have the host's PMU and how to fix
-# that; nothing if it can.
+# kvm_obstacle ARCH [ICOUNT]: print, in one line, why the guest cannot have the host's PMU
+# and how to fix that; nothing if it can.
 kvm_obstacle() {
 	local arm_pmus=("$host_pmus"/armv[89]_*)
-	if [[ $cross ]]; then
-		echo "the host is not $arch; KVM needs the host's own architecture as --arch"
+	if is_foreign "$1"; then
+		echo "the host is not $1; KVM needs the host's own architecture as --arch"
 	elif [[ -d $host_pmus/cpu_core || -d $host_pmus/cpu_atom ]]; then
 		# Before the rest, which is not worth fixing on such a host. KVM also
 		# clears enable_pmu there, whatever it was given.
 		echo "the host's CPU is hybrid, and there KVM gives guests no PMU, pinned or not;" \
 			"use a host with one kind of core, or install the kernel on this one"
-	elif [[ $arch == x86_64 ]] && ! host_cpu_has 'vmx|svm'; then
+	elif [[ $1 == x86_64 ]] && ! host_cpu_has 'vmx|svm'; then
 		echo "the host's CPU offers no hardware virtualization; turn on VT-x or SVM" \
 			"in its firmware, or nested virtualization if it is a virtual machine"
 	elif [[ ! -d $host_pmus/cpu ]] && ((${#arm_pmus[@]} == 0)); then
 		echo "the host has no core PMU to pass through; if it is a virtual machine," \
 			"give it one, and otherwise see 'dmesg | grep -i pmu'"
 	elif [[ ! -e $host/dev/kvm ]]; then
-		echo "the host has no /dev/kvm; $(how_to_load_kvm)"
+		echo "the host has no /dev/kvm; $(how_to_load_kvm "$1")"
 	elif [[ ! -r $host/dev/kvm || ! -w $host/dev/kvm ]]; then
 		echo "no access to /dev/kvm; $(how_to_reach_kvm)"
 	elif grep -sqx N "$host/sys/module/kvm/parameters/enable_pmu"; then
@@ -87,7 +91,7 @@ kvm_obstacle() {
 		# KVM takes the PMU of the core on which QEMU happens to start.
 		echo "the host's CPU is hybrid, and a guest's counters stop on all but one kind" \
 			"of core; run this under $(pinning_choices "${arm_pmus[@]}")"
-	elif [[ $icount ]]; then
+	elif [[ ${2-} ]]; then
 		# Last, since scripts/kunit asks for it because of one of the above.
 		echo "instructions are counted exactly only under emulation; for KVM, drop --icount"
 	fi

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # The parts of a posting: its cover letter, its recipients and its headers.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 
 # read_letter FILE: print a cover letter of this repository.
 read_letter() {
@@ -11,19 +14,18 @@ read_letter() {
 	printf '%s\n' "$text"
 }
 
-# topic_letter TOPIC: its own text, what it sits on, and the section of the whole
+# topic_letter TOPIC NEED...: its own text, what it sits on, and the section of the whole
 # series' letter that says how the patches were made.
 topic_letter() {
 	local name letter
 	read_letter "covers/$1.txt"
 	printf '\nBase\n====\n\nThe base is v%s' "$linux_version"
-	if ((${topic_start[$1]})); then
-		printf ', with these postings applied in this order:\n\n'
+	if (($# > 1)); then
+		printf ', with these postings:\n\n'
 	else
 		printf ', and no other patch is needed.\n'
 	fi
-	for name in "${topics[@]}"; do
-		[[ $name != "$1" ]] || break
+	for name in "${@:2}"; do
 		letter=$(read_letter "covers/$name.txt")
 		printf '  %s\n' "${letter%%$'\n'*}"
 	done

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # QEMU with the PMU models of qemu/. See docs/models.md.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 
 # The firmware is that of the installed QEMU; a prefix that holds it would make QEMU
 # look for it beside the program instead.
@@ -35,8 +38,8 @@ model_cpu() {
 
 # patch_qemu SOURCE FOLDER: apply the patches that FOLDER/series lists.
 patch_qemu() {
-	local patches file
-	root=$2 read_series
+	local patches=() file
+	read_series patches "$2"
 	for file in "${patches[@]}"; do
 		patch -d "$1" -p1 -sf -F0 -i "$file" || die "conflict: $file does not apply to QEMU"
 	done

@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154,SC2034
-# The options that say which kernel runs on what, for scripts/boot and scripts/kunit.
+# shellcheck shell=bash
+# The options that say which kernel runs on what. They are kept in an associative array,
+# whose name functions take as GUEST.
 
-source=patched smp=2 accel=auto pmu=''
-select_arch x86_64
+# default_guest GUEST
+default_guest() {
+	local -n defaults=$1
+	# shellcheck disable=SC2034
+	defaults=([arch]=x86_64 [config]=default [source]=patched [smp]=2 [accel]=auto
+		[pmu]='' [icount]='' [parallel]='')
+}
 
 # need_number OPTION VALUE MIN MAX
 need_number() {
@@ -12,29 +18,28 @@ need_number() {
 	fi
 }
 
-set_source() {
-	[[ $source == patched ]] || bad_usage "give one of --tree and --unpatched, once"
-	source=$1
-}
-
-# guest_option "$@": act on the option $1, and set "taken" to the number of words
-# that it used: 0 if it is none of these.
+# guest_option GUEST "$@": act on the first option, and set GUEST[taken] to the number of
+# words that it used: 0 if it is none of these.
 guest_option() {
-	taken=2
-	case $1 in
-	--arch | --config | --tree | --smp | --accel | --pmu) need_value "$@" ;;&
-	--arch) select_arch "$2" ;;
-	--config) select_config "$2" ;;
-	--tree) set_source "$(realpath -m -- "$2")" ;;
-	--smp) need_number "$1" "$2" 1 16; smp=$2 ;;
-	--accel) accel=$2 ;;
-	--pmu) pmu=$2 ;;
-	--unpatched) set_source unpatched; taken=1 ;;
+	local -n settings=$1
+	settings['taken']=2
+	case $2 in
+	--arch | --config | --tree | --topic | --smp | --accel | --pmu) need_value "${@:2}" ;;&
+	--tree | --topic | --unpatched)
+		[[ ${settings[source]} == patched ]] || bad_usage "give one of --tree, --topic and --unpatched, once"
+		;;&
+	--arch) need_arch "$3" ;;&
+	--config) need_config "$3" ;;&
+	--smp) need_number "$2" "$3" 1 16 ;;&
+	--arch | --config | --smp | --accel | --pmu) settings[${2#--}]=$3 ;;
+	--tree) settings['source']=$(realpath -m -- "$3") ;;
+	--topic) settings['source']=topic:$3 ;;
+	--unpatched) settings['source']=unpatched settings['taken']=1 ;;
 	-h | --help) usage ;;
-	--arch=* | --config=* | --tree=* | --smp=* | --accel=* | --pmu=*)
-		guest_option "${1%%=*}" "${1#*=}"
-		taken=1
+	--arch=* | --config=* | --tree=* | --topic=* | --smp=* | --accel=* | --pmu=*)
+		guest_option "$1" "${2%%=*}" "${2#*=}"
+		settings['taken']=1
 		;;
-	*) taken=0 ;;
+	*) settings['taken']=0 ;;
 	esac
 }

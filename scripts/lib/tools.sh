@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # What must be installed. configs/tools lists it.
 
-# checkpatch and kunit.py need the distribution's Python, with its modules.
-system_path=/usr/bin:$PATH
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/constants.sh"
 
 # have_tool PROBE: a command, a header (*.h), a Python module (py:*) or a file.
 have_tool() {

@@ -1,39 +1,93 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154,SC2034
-# The parts of the series that can be posted alone, as configs/topics has them.
+# shellcheck shell=bash
+# The parts of the series that are posted apart, as configs/topics has them. A TABLE is
+# what topic_table prints.
 
-# read_topics: after read_series, set the array "topics" to their names, and
-# "topic_start" and "topic_end" to the number of patches before each and up to its end.
-read_topics() {
-	local name subject subjects number previous=''
+# shellcheck source=scripts/lib/series.sh
+. "${BASH_SOURCE[0]%/*}/series.sh"
+
+# Print "NAME FIRST LAST NEED..." for each topic: the numbers of its patches, and the
+# topics that it needs.
+topic_table() {
+	local base tip subjects name needs need subject number names=' ' row='' start=0
 	[[ -f $root/configs/topics ]] || die "$root/configs/topics is missing"
-	subjects=$(series_commit)
-	subjects=$(store_git log --reverse --format=%s -n "${#patches[@]}" "$subjects")
-	topics=()
-	declare -gA topic_start=() topic_end=()
-	while read -r name subject; do
+	base=$(base_commit)
+	tip=$(series_commit)
+	subjects=$(store_git log --reverse --format=%s "$base..$tip")
+	while read -r name needs subject; do
 		[[ $name =~ ^[a-z0-9-]+$ ]] || die "configs/topics: '$name' is not a name of a-z, 0-9 and -"
-		[[ -z ${topic_start[$name]-} ]] || die "configs/topics: $name is there twice"
-		if [[ -z $previous ]]; then
-			[[ -z $subject ]] || die "configs/topics: $name is first, and so takes no subject"
-			number=1
-		else
-			number=$(grep -nxF -- "$subject" <<<"$subjects" | cut -d: -f1 || true)
-			[[ $number =~ ^[0-9]+$ ]] ||
-				die "configs/topics: $name needs exactly one patch with the subject '$subject'"
-			((number - 1 > ${topic_start[$previous]})) ||
-				die "configs/topics: $name does not start after $previous does"
-			topic_end[$previous]=$((number - 1))
-		fi
-		topics+=("$name")
-		topic_start[$name]=$((number - 1)) topic_end[$name]=${#patches[@]} previous=$name
-	done < <(awk '{ sub(/\r$/, "") } NF && $1 !~ /^#/' "$root/configs/topics")
-	((${#topics[@]})) || die "configs/topics lists no topic"
+		[[ $names != *" $name "* ]] || die "configs/topics: $name is there twice"
+		needs=${needs#-}
+		for need in ${needs//,/ }; do
+			[[ $names == *" $need "* ]] || die "configs/topics: $name needs '$need', which is not above it"
+		done
+		number=$(grep -nxF -- "$subject" <<<"$subjects" | cut -d: -f1 || true)
+		[[ $number =~ ^[0-9]+$ ]] ||
+			die "configs/topics: $name needs exactly one patch with the subject '$subject'"
+		((start || number == 1)) || die "configs/topics: $name is first, but its patch is not"
+		((number > start)) || die "configs/topics: $name does not start after ${row%% *} does"
+		[[ -z $row ]] || echo "${row/@/$((number - 1))}"
+		names+="$name " row="$name $number @ ${needs//,/ }" start=$number
+	done < <(awk '{ sub(/[ \t\r]+$/, "") } NF && $1 !~ /^#/' "$root/configs/topics")
+	[[ $row ]] || die "configs/topics lists no topic"
+	echo "${row/@/$(wc -l <<<"$subjects")}"
 }
 
-# commit_after COUNT: print the commit in the store that has the first COUNT patches.
-commit_after() {
-	local tip
-	tip=$(series_commit)
-	store_git rev-parse "$tip~$((${#patches[@]} - $1))"
+# topic_row TABLE NAME
+topic_row() {
+	name=$2 awk '$1 == ENVIRON["name"] { print; found = 1 } END { exit !found }' <<<"$1" ||
+		bad_usage "unknown topic '$2': there are $(cut -d ' ' -f 1 <<<"$1" | xargs)"
+}
+
+# all_needs TABLE NAME: print each topic that NAME needs, after those that it needs itself.
+all_needs() {
+	local row
+	row=$(topic_row "$@")
+	awk -v wanted="${row%% *}" '
+		function visit(name,  i) {
+			for (i = 4; (name, i) in needs; i++)
+				if (!seen[needs[name, i]]++) {
+					visit(needs[name, i])
+					print needs[name, i]
+				}
+		}
+		{ for (i = 4; i <= NF; i++) needs[$1, i] = $i }
+		END { visit(wanted) }' <<<"$1"
+}
+
+# add_topic TABLE NAME COMMIT: print the commit that has the topic on top of COMMIT. The
+# context of a patch may have lines of a topic that it does not need, hence the merge.
+add_topic() {
+	local patches=() row first last
+	read_series patches
+	row=$(topic_row "$1" "$2")
+	read -r _ first last _ <<<"$row"
+	commit_in_store "$3" --3way "${patches[@]:first-1:last-first+1}"
+}
+
+# topic_base TABLE NAME: print the commit that has the base and all that NAME needs.
+topic_base() {
+	local commit needs need
+	needs=$(all_needs "$@")
+	commit=$(base_commit)
+	for need in $needs; do
+		commit=$(add_topic "$1" "$need" "$commit")
+	done
+	echo "$commit"
+}
+
+# topic_commit TABLE NAME: the same with NAME itself.
+topic_commit() {
+	local commit
+	commit=$(topic_base "$@")
+	add_topic "$1" "$2" "$commit"
+}
+
+# add_optional NAME COMMIT: print COMMIT with the patch that the topic's posting offers last.
+add_optional() {
+	if [[ -f $root/optional/$1.patch ]]; then
+		commit_in_store "$2" --3way "$root/optional/$1.patch"
+	else
+		echo "$2"
+	fi
 }

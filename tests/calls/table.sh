@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2034
 # For scripts in a guest: run perf stat --per-func, and judge its tables.
 
 # shellcheck source=tests/measure.sh

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # The stress test as a case of scripts/test.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../../scripts/lib/constants.sh"
 
 run_stress() {
 	"$root/tests/stress/run" "$@" >"$tmp/tally"

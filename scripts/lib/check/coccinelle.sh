@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # The base's coccicheck, on the functions that the series adds or changes.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../constants.sh"
 
 # cocci_reports FOLDER SCRIPT
 cocci_reports() (
@@ -11,14 +14,15 @@ cocci_reports() (
 	sed -En 's,^\./([^ :]+:[0-9]+:),\1,p' "$1.log"
 )
 
-# changed_functions -|+ FOLDER FILE...: write the FILEs as the base (-) or the series
+# changed_functions -|+ FOLDER TREE FILE...: write the FILEs as the base (-) or TREE
 # (+) has them, with blank lines for the body of each function that is the same in both.
 changed_functions() {
-	local file
+	local base file
+	base=$(base_commit)
 	mkdir -p "$2"
-	for file in "${@:3}"; do
+	for file in "${@:4}"; do
 		mkdir -p "$2/${file%/*}"
-		store_git -C / diff-tree -p -U1000000 "$base" "$tree_id" -- "$file" | awk -v side="$1" '
+		store_git -C / diff-tree -p -U1000000 "$base" "${3##*:}" -- "$file" | awk -v side="$1" '
 			function flush() { for (i = 0; i < n; i++) print changed ? body[i] : ""; n = 0 }
 			!started { started = /^@@/; next }
 			{ mark = substr($0, 1, 1); text = substr($0, 2) }
@@ -30,14 +34,14 @@ changed_functions() {
 	done
 }
 
-# coccinelle_findings FILE...: each script takes long to start, so it gets all FILEs.
+# coccinelle_findings TREE FILE...: each script takes long to start, so it gets all FILEs.
 coccinelle_findings() {
 	local script files new=$tmp/cocci-new old=$tmp/cocci-old
-	say "running coccinelle on $# files"
-	mapfile -t files < <({ printf '%s\n' "$@"; touched '*.h'; } | sort -u)
-	changed_functions + "$new" "${files[@]}"
-	changed_functions - "$old" "${files[@]}"
-	tree_id=$base tree_files "$tmp/cocci" scripts/coccicheck scripts/coccinelle
+	say "running coccinelle on $(($# - 1)) files"
+	mapfile -t files < <({ printf '%s\n' "${@:2}"; touched "$1" '*.h'; } | sort -u)
+	changed_functions + "$new" "$1" "${files[@]}"
+	changed_functions - "$old" "$1" "${files[@]}"
+	tree_files "$(base_commit)" "$tmp/cocci" scripts/coccicheck scripts/coccinelle
 	# One script at a time, since those with OCaml in them need its compiler and
 	# would end the run.
 	while read -r script; do
@@ -50,11 +54,12 @@ coccinelle_findings() {
 		xargs -d '\n' grep -LE '(script|initialize): *ocaml' | sort)
 }
 
-# cocci_key FILE: spatch may also read the headers beside FILE and under include/.
+# cocci_key TREE SPATCH-VERSION FILE: spatch may also read the headers beside FILE and
+# under include/.
 cocci_key() {
 	local headers
-	mapfile -t headers < <(touched 'include/*.h' "${1%/*}/*.h")
-	digest "$base" "$spatch" "$1" "$(tree_digest '' "$1" "${headers[@]}")" \
+	mapfile -t headers < <(touched "$1" 'include/*.h' "${3%/*}/*.h")
+	digest "$(base_commit)" "$2" "$3" "$(tree_digest "$1" '' "$3" "${headers[@]}")" \
 		"$(digest_files "${BASH_SOURCE[0]}")"
 }
 
@@ -63,18 +68,18 @@ findings_in_file() {
 }
 
 run_coccinelle() {
-	local spatch files file dir stale=() findings=()
+	local spatch tree files file dir stale=() findings=()
 	local -A keys
 	spatch=$(spatch --version)
-	select_tree patched
-	mapfile -t files < <(touched '*.[ch]')
+	tree=$(find_tree patched)
+	mapfile -t files < <(touched "$tree" '*.[ch]')
 	((${#files[@]})) || return 0
 	for file in "${files[@]}"; do
-		keys[$file]=$(cocci_key "$file")
+		keys[$file]=$(cocci_key "$tree" "$spatch" "$file")
 		touch -c "$cache/products/coccinelle-${keys[$file]}"
 		[[ -d $cache/products/coccinelle-${keys[$file]} ]] || stale+=("$file")
 	done
-	((${#stale[@]} == 0)) || coccinelle_findings "${stale[@]}" >"$tmp/cocci.findings"
+	((${#stale[@]} == 0)) || coccinelle_findings "$tree" "${stale[@]}" >"$tmp/cocci.findings"
 	for file in "${files[@]}"; do
 		dir=$(product coccinelle "${keys[$file]}" fill_findings findings_in_file "$file")
 		findings+=("$dir/findings")

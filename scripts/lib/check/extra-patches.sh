@@ -1,20 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # The patches that are no part of the series still fit it.
 
-# on_top PATCH: print why PATCH does not apply to the series.
-on_top() {
+# shellcheck source=scripts/lib/base.sh
+. "${BASH_SOURCE[0]%/*}/../base.sh"
+
+# failure_of COMMAND...: print what it says if it fails.
+failure_of() {
+	"$@" &>"$tmp/failure" &
+	wait $! || cat "$tmp/failure"
+}
+
+faults_on_top() {
 	local commit
 	commit=$(series_commit)
-	(
-		patches=("$1")
-		commit_as_series_author
-		commit_series "$store/objects" "$commit"
-	) &>"$tmp/on-top" || cat "$tmp/on-top"
+	commit_in_store "$commit" --no-3way "$root/tests/long/faults.patch"
 }
 
 # port_findings FILE...: apply the series to these files of the older release.
 port_findings() (
+	local dir
 	read_pin other-pin
 	dir=$(mktemp -d "$tmp/port.XXXXXX")
 	unpack_base '' "$dir"
@@ -22,16 +27,22 @@ port_findings() (
 	plain_git init -q
 	plain_git add -f Makefile "$@"
 	plain_git -c user.name=Linux -c user.email= commit -qm "Linux $linux_version"
-	"$root/scripts/apply" . &>"$dir.log" || cat "$dir.log"
+	failure_of "$root/scripts/apply" .
 )
 
 run_extra_patches() {
-	local files key
-	verdict "extra-patches: faults.patch applies" "$(on_top "$root/tests/long/faults.patch")"
+	local patches=() patch base tree files key
+	verdict "extra-patches: faults.patch applies" "$(failure_of faults_on_top)"
+	for patch in "$root"/optional/*.patch; do
+		verdict "extra-patches: ${patch#"$root"/} applies" \
+			"$(failure_of "$root/scripts/mbox" --recipients --topic "$(basename "$patch" .patch)")"
+	done
 
-	select_tree patched
-	mapfile -t files < <(changed_since "$base" ':!tools/perf' ':!tools/include')
-	mapfile -t files < <(in_base "${files[@]}")
+	read_series patches
+	base=$(base_commit)
+	tree=$(find_tree patched)
+	mapfile -t files < <(changed_files "$base" "$tree" ':!tools/perf' ':!tools/include')
+	mapfile -t files < <(files_in "$base" "${files[@]}")
 	key=$(digest_files "${patches[@]}" "$root"/{ports,configs/other-pin,scripts/apply})
 	cached_verdict "extra-patches: ports/ carries the series to the older release" "$key" \
 		port_findings "${files[@]}"

@@ -1,14 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # Checks on this repository's files.
 
+# shellcheck source=scripts/lib/base.sh
+. "${BASH_SOURCE[0]%/*}/../base.sh"
 # shellcheck source=scripts/lib/generate.sh
 . "$root/scripts/lib/generate.sh"
 # shellcheck source=scripts/lib/figures.sh
 . "$root/scripts/lib/figures.sh"
 
 run_generated() {
-	local base commit path
+	local patches=() base commit path
+	read_series patches
 	base=$(base_commit)
 	commit=$(series_commit)
 	generate "$tmp/generated" "$store" "$base" "$commit"
@@ -35,7 +38,8 @@ run_topics() {
 }
 
 run_tags() {
-	local patch findings=''
+	local patches=() patch findings=''
+	read_series patches
 	for patch in "${patches[@]}"; do
 		findings+=$(awk -v name="${patch##*/}" '
 			/^---$/ { exit }

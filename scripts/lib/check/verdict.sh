@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 # What the checks share: reporting, remembering, and comparing with the base.
+
+# shellcheck source=scripts/lib/constants.sh
+. "${BASH_SOURCE[0]%/*}/../constants.sh"
 
 failures=$tmp/failures
 
@@ -27,19 +30,14 @@ cached_verdict() {
 	verdict "$1" "$(<"$dir/findings")"
 }
 
-# changed_since BEFORE PATTERN...: the files that the selected tree adds or changes.
-changed_since() {
-	store_git -C / diff-tree -r --name-only --diff-filter=d "$1" "$tree_id" -- "${@:2}"
-}
-
-# touched PATTERN...: the series' files in the selected tree, but for tools/.
+# touched TREE PATTERN...: the series' files, but for tools/.
 touched() {
-	changed_since "$base" "$@" ':!tools'
+	changed_files "$(base_commit)" "$@" ':!tools'
 }
 
-# in_base FILE...: those of the FILEs that the base has.
-in_base() {
-	(($# == 0)) || store_git -C / ls-tree --name-only "$base" -- "$@"
+# files_in TREE FILE...: those of the FILEs that TREE has.
+files_in() {
+	(($# == 1)) || store_git -C / ls-tree --name-only "${1##*:}" -- "${@:2}"
 }
 
 # new_findings OLD NEW: the "FILE:PLACE: text" lines of the file NEW that OLD
@@ -50,17 +48,19 @@ new_findings() {
 	     old[key]-- <= 0' "$1" "$2"
 }
 
-# added_findings BEFORE FUNCTION FILE...: what "FUNCTION FILE..." prints for the
-# selected tree, less what it prints for the tree BEFORE. An error always counts.
+# added_findings BEFORE TREE 'FILE...' FUNCTION ARG...: what "FUNCTION TREE ARG... FILE..."
+# prints, less what it prints for the commit BEFORE. An error always counts.
 added_findings() {
-	local files log
+	local files log before
+	read -ra files <<<"$3"
 	log=$(mktemp "$tmp/findings.XXXXXX")
-	"${@:2}" >"$log"
-	mapfile -t files < <(store_git -C / ls-tree --name-only "$1" -- "${@:3}")
+	"$4" "$2" "${@:5}" "${files[@]}" >"$log"
+	mapfile -t files < <(files_in "$1" "${files[@]}")
 	if [[ ! -s $log || ${#files[@]} == 0 ]] || grep -q '^error:' "$log"; then
 		cat "$log"
 	else
-		tree_id=$1 "$2" "${files[@]}" >"$log.before"
+		before=$(tree_of_commit "${2%:*}" "$1")
+		"$4" "$before" "${@:5}" "${files[@]}" >"$log.before"
 		new_findings "$log.before" "$log"
 	fi
 }

@@ -16,18 +16,19 @@ compile_python() {
 	PATH=$system_path python3 -m compileall -q --invalidation-mode unchecked-hash "$1"
 }
 
-# The programs that the commands need in place of busybox's, with their libraries.
+# fill_host_tools FOLDER ARCH QEMU-PACKAGE: the programs that the commands need in place
+# of busybox's, with their libraries.
 fill_host_tools() {
 	local program sysroot=$1/debian
-	unpack_packages "$sysroot" -o "APT::Architectures=$debian_arch" -o Dir::State::status=/dev/null \
+	unpack_packages "$sysroot" "$2" -o "APT::Architectures=$(debian_arch "$2")" \
 		-o "Dir::Cache::archives=$sysroot/apt" -y --no-install-recommends --download-only \
-		install "${host_packages[@]}"
+		install "${host_packages[@]}" "$3"
 	mkdir "$1"/{bin,lib}
-	for program in "${host_programs[@]}"; do
+	for program in "${host_programs[@]}" "qemu-system-$(machine_name "$2")"; do
 		cp -L "$sysroot/bin/$program" "$1/bin/${program/mawk/awk}"
 	done
 	cp -R "$sysroot"/lib/python3.* "$1/lib"
-	copy_libraries "$1" "$1/bin"
+	copy_libraries "$2" "$sysroot" "$1" "$1/bin"
 	rm -rf "$sysroot" "$1"/lib/python3.*/config-*
 	find "$1" -type l -delete
 	compile_python "$1/lib"
@@ -35,26 +36,22 @@ fill_host_tools() {
 
 # equip_host ARCH QEMU-PACKAGE: gather in $tmp/host what the emulated host gets.
 equip_host() {
-	local built=$tmp/host/built dir program
-	select_arch "$1"
-	host_packages+=("$2")
-	host_programs+=("qemu-system-$machine")
-	select_tree patched
-	select_sysroot
+	local built=$tmp/host/built tree dir program
+	tree=$(find_tree patched)
 	mkdir -p "$built/selftests"
-	dir=$(kernel_build)
+	dir=$(kernel_build "$tree" "$1" default)
 	ln -s "$dir" "$built/kernel"
-	dir=$(rootfs_build)
+	dir=$(rootfs_build "$1")
 	ln -s "$dir" "$built/rootfs"
-	dir=$(selftests_build)
+	dir=$(selftests_build "$tree" "$1")
 	for program in $(series_selftests "$dir"); do
 		[[ " $left_out " == *" $program "* ]] || ln -s "$dir/$program" "$built/selftests"
 	done
-	tree_files "$built/linux" tools/testing/kunit
+	tree_files "$tree" "$built/linux" tools/testing/kunit
 	compile_python "$built/linux"
 
-	dir=$(product "kvm-host-tools-$arch" "$(digest "$(os_release VERSION_CODENAME)" "${host_packages[@]}" \
-		"${host_programs[@]}" "$(declare -f fill_host_tools)")" fill_host_tools)
+	dir=$(product "kvm-host-tools-$1" "$(digest "$(os_release VERSION_CODENAME)" "${host_packages[@]}" \
+		"${host_programs[@]}" "$(declare -f fill_host_tools)")" fill_host_tools "$@")
 	ln -s "$dir" "$tmp/host/tools"
 
 	copy_repository "$tmp/host/repo" kunit tests patches series

@@ -5,11 +5,11 @@
 # the real ones made outside. All else runs unchanged.
 
 need_tools() { :; }
-select_tree() { tree_kind=$1; }
-tree_files() { cp -R /host/built/linux "$1"; }
+find_tree() { echo "$1:"; }
+tree_files() { cp -R /host/built/linux "$2"; }
 kernel_build() { echo /host/built/kernel; }
 rootfs_build() { echo /host/built/rootfs; }
 selftests_build() { echo /host/built/selftests; }
 series_selftests() { ls "$1"; }
 # The root file system has all that the selftests need.
-copy_libraries() { mkdir -p "$1/lib"; }
+copy_libraries() { mkdir -p "$3/lib"; }
