@@ -14,7 +14,7 @@ run_uapi() {
 	done
 }
 
-# kernel_doc_warnings TREE FILE...: three structures of the base have a kernel-doc heading,
+# kernel_doc_warnings TREE FILE...: four structures of the base have a kernel-doc heading,
 # but describe next to none of their members.
 kernel_doc_warnings() (
 	local dir
@@ -22,7 +22,7 @@ kernel_doc_warnings() (
 	tree_files "$1" "$dir" tools/docs/kernel-doc tools/lib/python "${@:2}"
 	cd "$dir" || exit
 	PATH=$system_path python3 -B tools/docs/kernel-doc -none -Wall "${@:2}" 2>&1 |
-		sed -E "/not described in '(pmu|perf_event|perf_event_context)'/d" | sort -u ||
+		sed -E "/not described in '(pmu|hw_perf_event|perf_event|perf_event_context)'/d" | sort -u ||
 		echo "error: kernel-doc failed"
 )
 
@@ -40,11 +40,15 @@ run_kernel_doc() {
 sphinx_findings() (
 	local tree=$1 files page name
 	shift
+	# kprobetrace.rst refers to a label there.
+	set -- "$@" Documentation/trace/fprobetrace.rst
 	mapfile -t files < <(touched "$tree" '*.[ch]')
 	tree_files "$tree" "$tmp/sphinx" Makefile MAINTAINERS tools/lib/python tools/net/ynl/pyynl \
 		Documentation/{conf.py,sphinx,sphinx-static,images} "${files[@]}" "$@"
 	cd "$tmp/sphinx/Documentation" || exit
 	find sphinx -name '*.rst' -delete
+	# The kernel's markup looks up there what may be the name of a sysfs file.
+	mkdir -p ABI
 	printf 'Pages\n=====\n\n.. toctree::\n\n' >index.rst
 	printf '   %s\n' "${@#Documentation/}" >>index.rst
 	# The pages have no figures, and so no use for the programs that draw them.

@@ -2,11 +2,13 @@
 # shellcheck shell=bash
 # The whole series with another compiler, word size or configuration.
 
-# series_warnings TREE ARCH VARIANT FUNCTION: a verdict on the touched kernel files of ARCH.
+# series_warnings TREE ARCH VARIANT FUNCTION [EXCLUSION...]: a verdict on the touched kernel
+# files of ARCH.
 series_warnings() {
 	local files
-	mapfile -t files < <(touched "$1" '*.c' | for_arch "$2")
-	((${#files[@]} == 0)) || cached_verdict "$3: ${#files[@]} files of $2" "$(compile_key "$1" "$2")$3" \
+	mapfile -t files < <(touched "$1" '*.c' "${@:5}" | for_arch "$2")
+	((${#files[@]} == 0)) || cached_verdict "$3: ${#files[@]} files of $2" \
+		"$(compile_key "$1" "$2")$3${*:5}" \
 		added_findings "$(base_commit)" "$1" "${files[*]}" "$4" "$2" "$3"
 }
 
@@ -46,7 +48,8 @@ i386_warnings() {
 run_i386() {
 	local tree
 	tree=$(slow_tree)
-	series_warnings "$tree" x86_64 i386 i386_warnings
+	# The Makefile leaves that file out of a 32-bit kernel.
+	series_warnings "$tree" x86_64 i386 i386_warnings ':!arch/x86/kernel/uprobes_emulate.c'
 }
 
 # no_perf_findings TREE ARCH VARIANT: those of the series' files that are built without
