@@ -21,9 +21,11 @@ static unsigned int taken;
 module_param(taken, uint, 0);
 MODULE_PARM_DESC(taken, "Counters that other pinned events hold meanwhile");
 
-/* The kernel does not export it. */
-static int (*rdpmc_index)(struct perf_event *event);
+/* The kernel does not export the first, nor the second without the topic "modules". */
+static typeof(x86_perf_rdpmc_index) *rdpmc_index;
+static typeof(perf_event_read_local) *read_local;
 #define x86_perf_rdpmc_index rdpmc_index
+#define perf_event_read_local read_local
 
 #include "measurement.h"
 
@@ -40,21 +42,29 @@ static void measure(unsigned int lines)
 		counts.hits_after - counts.hits_before, counts.miss_after - counts.miss_before);
 }
 
+static void *find_function(const char *name)
+{
+	struct kprobe probe = { .symbol_name = name };
+
+	if (register_kprobe(&probe))
+		return NULL;
+	unregister_kprobe(&probe);
+	return probe.addr;
+}
+
 static int __init residency_init(void)
 {
-	struct kprobe probe = { .symbol_name = "x86_perf_rdpmc_index" };
 	struct perf_event *others[MAX_TAKEN];
 	unsigned int nr;
-	int err;
+	int err = 0;
 
 	if (taken > MAX_TAKEN || num_online_cpus() > 1)
 		return -EINVAL;
 
-	err = register_kprobe(&probe);
-	if (err)
-		return err;
-	rdpmc_index = (void *)probe.addr;
-	unregister_kprobe(&probe);
+	rdpmc_index = find_function("x86_perf_rdpmc_index");
+	read_local = find_function("perf_event_read_local");
+	if (!rdpmc_index || !read_local)
+		return -ENOENT;
 
 	perf_miss_attr.config = INSTRUCTIONS;
 	perf_hit_attr.config = INSTRUCTIONS;
