@@ -5,6 +5,10 @@
 # shellcheck source=scripts/lib/constants.sh
 . "${BASH_SOURCE[0]%/*}/../../scripts/lib/constants.sh"
 
+# A sheaf keeps a pointer to each object that it has handed out, which hides a leak from
+# kmemleak. A cache that is debugged has no sheaves.
+export no_sheaves='slab_debug=F,kmalloc-*'
+
 run_stress() {
 	"$root/tests/stress/run" "$@" >"$tmp/tally"
 }
