@@ -17,14 +17,16 @@ guest_cases() {
 		sed -uE "s/^(not )?ok \[[^]]*\] /&$2: /"
 }
 
-# for_each_guest FUNCTION 'ARCH...' "$@": call "FUNCTION TREE ARCH WORD..." for the ARCHs,
-# or for the one that --arch names, with the tree that --tree names and the other words.
+# for_each_guest FUNCTION 'ARCH...' "$@": call "FUNCTION TREE ARCH MODEL WORD..." for the
+# ARCHs, or for the one that --arch names, with the tree that --tree names, the model that
+# --pmu names or '', and the other words.
 for_each_guest() {
-	local function=$1 arches=$2 source=patched words=() tree arch
+	local function=$1 arches=$2 source=patched model='' words=() tree arch
 	shift 2
 	while (($#)); do
 		case $1 in
-		--tree | --arch) need_value "$@" ;;&
+		--tree | --arch | --pmu) need_value "$@" ;;&
+		--pmu) model=$2; shift ;;
 		--tree) source=$(realpath -m -- "$2"); shift ;;
 		--arch)
 			[[ " $arches " == *" $2 "* ]] || bad_usage "--arch takes one of: $arches"
@@ -38,15 +40,16 @@ for_each_guest() {
 	done
 	tree=$(find_tree "$source")
 	for arch in $arches; do
-		"$function" "$tree" "$arch" "${words[@]}"
+		"$function" "$tree" "$arch" "$model" "${words[@]}"
 	done
 }
 
-# measure_in_guest TREE ARCH SCRIPT BOOT-OPTION... -- WORD...: run "SCRIPT WORD..." beside
-# tests/measure.sh.
+# measure_in_guest TREE ARCH MODEL SCRIPT BOOT-OPTION... -- WORD...: run "SCRIPT WORD..."
+# beside tests/measure.sh.
 measure_in_guest() {
-	local tree=$1 arch=$2 script=$3 options=()
-	shift 3
+	local tree=$1 arch=$2 script=$4 options=()
+	[[ -z $3 ]] || options=(--icount --pmu "$3")
+	shift 4
 	while [[ $1 != -- ]]; do
 		options+=("$1")
 		shift
