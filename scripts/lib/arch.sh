@@ -17,7 +17,7 @@ machine_name() {
 }
 
 triple() {
-	echo "${1/arm64/aarch64}-linux-gnu"
+	echo "$(machine_name "$1")-linux-gnu"
 }
 
 debian_arch() {
@@ -32,7 +32,7 @@ kernel_image() {
 }
 
 is_foreign() {
-	[[ ${1/arm64/aarch64} != "$(uname -m)" ]]
+	[[ $1 != "$(host_arch)" ]]
 }
 
 cross_prefix() {

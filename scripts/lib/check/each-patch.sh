@@ -37,9 +37,10 @@ step_key() {
 
 # step_warnings NAME BEFORE TREE: a verdict on the kernel files of each architecture.
 step_warnings() {
-	local arch files
+	local all arch files
+	all=$(step_files "$2" "$3")
 	for arch in x86_64 arm64; do
-		mapfile -t files < <(step_files "$2" "$3" | for_arch "$arch")
+		mapfile -t files < <(printf %s "$all" | for_arch "$arch")
 		((${#files[@]} == 0)) || cached_verdict "$1: ${#files[@]} files for $arch" \
 			"$(step_key "$3" "$arch" "${files[@]}")" \
 			added_findings "$2" "$3" "${files[*]}" kernel_warnings "$arch" warnings

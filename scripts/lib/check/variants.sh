@@ -8,7 +8,7 @@ series_warnings() {
 	local files
 	mapfile -t files < <(touched "$1" '*.c' "${@:5}" | for_arch "$2")
 	((${#files[@]} == 0)) || cached_verdict "$3: ${#files[@]} files of $2" \
-		"$(compile_key "$1" "$2")$3${*:5}" \
+		"$(compile_key "$1" "$2")$3" \
 		added_findings "$(base_commit)" "$1" "${files[*]}" "$4" "$2" "$3"
 }
 
