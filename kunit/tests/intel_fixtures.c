@@ -115,13 +115,22 @@ static u64 read_slots(void)
 	return rdpmc(INTEL_PMC_FIXED_RDPMC_BASE | 3);
 }
 
+/* The slots since the last call. A wrap or an interrupt can take the counter back to 0. */
+static u64 new_slots(u64 *last)
+{
+	u64 before = *last;
+
+	*last = read_slots();
+	return *last < before ? *last : *last - before;
+}
+
 /*
  * Spend @work[n] * @scale slots on metric n, for @nr metrics, on this CPU.
  * Hardware runs until it has spent the sum, and shares that out as it likes.
  */
 void intel_test_spend_slots(const u64 *work, int nr, u64 scale)
 {
-	u64 start, sum = 0;
+	u64 last, spent = 0, sum = 0;
 
 	if (intel_test_on_model()) {
 		/* A context switch halfway would round the shares. */
@@ -134,8 +143,8 @@ void intel_test_spend_slots(const u64 *work, int nr, u64 scale)
 	for (int i = 0; i < nr; i++)
 		sum += work[i] * scale;
 
-	start = read_slots();
-	intel_test_loop_until(read_slots() - start >= sum);
+	last = read_slots();
+	intel_test_loop_until((spent += new_slots(&last)) >= sum);
 }
 EXPORT_SYMBOL_IF_KUNIT(intel_test_spend_slots);
 
